@@ -1,0 +1,46 @@
+/* The instruction set, and decoding of one instruction of well-formed code. */
+#pragma once
+
+#include "base/diagnostics.h"
+
+enum opcode {
+#define BYTECODE(name, mnemonic, length, flags) BYTECODE_##name,
+#include "classfile/bytecodes.def"
+#undef BYTECODE
+    BYTECODE_COUNT
+};
+
+enum bytecode_flag {
+    BYTECODE_BRANCHES = 1, /* Has one jump target. */
+    BYTECODE_STOPS = 2,    /* Never continues with the next instruction. */
+    BYTECODE_THROWS = 4,
+};
+
+struct bytecode_description {
+    const char *mnemonic;
+    uint8_t length, flags;
+};
+
+extern const struct bytecode_description bytecode_descriptions[BYTECODE_COUNT];
+
+/* An instruction in normal form. `wide` is absorbed, and families are reduced to one member:
+ * xload_n and xstore_n to xload and xstore; iconst_n and bipush to sipush; lconst_1, fconst_n and
+ * dconst_1 to xconst_0 with `value`; ldc_w and ldc2_w to ldc; goto_w and jsr_w to goto and jsr. */
+struct instruction {
+    enum opcode opcode;
+    uint32_t bci, next; /* Bytecode indices of this instruction and the following one. */
+    uint32_t index;     /* A local, a pool entry, or newarray's element type. */
+    int32_t value;      /* A constant, iinc's increment, or multianewarray's dimensions. */
+    uint32_t target;    /* Of a branch, or a switch's default. */
+    uint32_t case_count;
+    const uint8_t *cases;
+};
+
+struct switch_case {
+    int32_t key;
+    uint32_t target;
+};
+
+struct instruction instruction_decode(const uint8_t *bytes, uint32_t bci);
+/* Cases come in ascending order of their keys. */
+struct switch_case instruction_case(const struct instruction *instruction, uint32_t index);

@@ -1,0 +1,51 @@
+/* Basic blocks, live locals and slot types of verified code without subroutines.
+ *
+ * The collector uses it to find the references in an interpreter frame, and the compiler to keep
+ * dead values out of its frame states. Both must use this one liveness, because deoptimization
+ * leaves dead locals zero and on-stack replacement reads only live ones. */
+#pragma once
+
+#include "base/bit_set.h"
+#include "classfile/bytecode.h"
+#include "classfile/class_file.h"
+
+struct flow_block {
+    uint32_t start, end;      /* Bytecode indices; `end` is exclusive. */
+    uint32_t successor_count; /* Distinct normal successors. */
+    uint32_t handler_count;   /* Blocks are cut at the ends of try ranges, so these cover it all. */
+    uint32_t *successors;     /* Indices into `blocks`. */
+    uint32_t *handlers;       /* Indices into the code's exception table, in its order. */
+    bool is_reachable;
+    struct bit_set live_in;   /* Locals. A long or double is its first slot alone. */
+    enum java_type *types_in; /* See flow_slot_types. Computed on first use. */
+    uint32_t stack_depth_in;
+};
+
+struct flow {
+    const struct class_file *file;
+    const struct bytecode *code;
+    const struct signature *signature;
+    struct arena *arena;
+    uint32_t block_count;
+    struct flow_block *blocks; /* In bytecode order. */
+    uint32_t *block_at;        /* For each bci, the index of the block that holds it. */
+    bool has_types;
+};
+
+/* Blocks and liveness. `signature` includes the receiver. */
+struct flow *flow_analyze(struct arena *arena, const struct class_file *file,
+                          const struct bytecode *code, const struct signature *signature);
+
+/* Sets `live`, of at least max_locals bits, to the locals that may be read by or after the
+ * instruction at `bci`, or by a handler of it. */
+void flow_live_locals(const struct flow *flow, uint32_t bci, struct bit_set live);
+
+/* Fills `types`, max_locals locals and then the operand stack, as they are before the instruction
+ * at `bci`, and returns the stack's depth. Small integers are JAVA_INT. A dead local, and the
+ * second slot of a long or double, is JAVA_VOID. */
+uint32_t flow_slot_types(struct flow *flow, uint32_t bci, enum java_type *types);
+
+/* Returns equivalent code without jsr and ret, or `code` itself if it has none. The code must have
+ * been verified. Null if the result would be unreasonably large. */
+const struct bytecode *inline_subroutines(struct arena *arena, const struct class_file *file,
+                                          const struct bytecode *code);

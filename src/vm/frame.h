@@ -1,0 +1,50 @@
+/* A thread's Java stack: a chain of frames, newest first, from thread->top_frame.
+ *
+ * An interpreted or native method has a frame of its own. Compiled methods have none: when one
+ * calls into C, its stub links one FRAME_COMPILED that stands for the whole run of machine frames
+ * back to where C last entered compiled code. */
+#pragma once
+
+#include "vm/class.h"
+
+enum frame_kind {
+    FRAME_INTERPRETED,
+    FRAME_NATIVE,
+    FRAME_COMPILED
+};
+
+/* The start of a larger struct, which depends on the kind. */
+struct frame {
+    struct frame *caller;
+    uintptr_t kind;
+};
+
+/* Visits Java methods, newest first, with inlined ones as if they had been called. It stays valid
+ * across collections and calls while its frames last. */
+struct frame_cursor {
+    struct method *method;
+    uint32_t bci; /* In method->code; 0 for a native. */
+    struct frame *frame;
+    /* The compiler's place within a run. */
+    struct {
+        void *frame_pointer, *return_slot;
+        const void *inlined;
+    } compiled;
+    bool started;
+};
+
+/* `owner` is the caller, or is stopped. */
+struct frame_cursor frame_cursor_start(const struct thread *owner);
+/* Moves to the first or next method. False at the end. Never collects. */
+bool frame_cursor_next(struct frame_cursor *cursor);
+
+#define FOR_EACH_FRAME(cursor, owner) \
+    for (struct frame_cursor cursor = frame_cursor_start(owner); frame_cursor_next(&cursor);)
+
+/* The reference in a local of an interpreted frame. It must be a parameter that stays live. */
+struct object *frame_cursor_local(const struct frame_cursor *cursor, uint32_t index);
+
+/* Visits the references in all of `owner`'s frames, and the mirror of each method's class, which
+ * keeps its loader alive. */
+struct reference_visitor;
+void frames_visit_references(struct thread *owner, struct reference_visitor *visitor);

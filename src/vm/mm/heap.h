@@ -1,0 +1,67 @@
+/* Allocation and collection. All functions need a running thread. */
+#pragma once
+
+#include "vm/thread.h"
+
+/* Reserves the heap and the low memory, from the options. Exits with a message if it cannot. */
+void heap_initialize(void);
+
+/* Zeroed memory below 2 GB, aligned to CLASS_ALIGNMENT. Null when exhausted. Thread-safe. */
+void *low_memory_allocate(size_t size);
+void low_memory_release(void *memory, size_t size);
+
+/* The allocators return zeroed objects, or null with OutOfMemoryError pending (for a length,
+ * NegativeArraySizeException). They neither initialize the class nor register a finalizer.
+ * May collect. */
+struct object *allocate_instance(struct thread *thread, struct class *class);
+struct object *allocate_array(struct thread *thread, struct class *array_class, int32_t length);
+struct object *allocate_multi_array(struct thread *thread, struct class *array_class,
+                                    int dimensions, const int32_t *lengths);
+/* In the old space, for what will last: mirrors and string constants. The caller of this one sets
+ * an array's length or a mirror's size before it next reaches a safepoint. */
+struct object *allocate_old(struct thread *thread, struct class *class, size_t size);
+/* Compiled code's slow path, which refills `region`'s buffer. `length` is ignored for an instance.
+ */
+struct object *allocate_in_region(struct thread *thread, struct class *class, int32_t length,
+                                  enum region region, uint32_t site);
+/* Object.clone, with its Cloneable check and the finalizer. */
+struct object *clone_object(struct thread *thread, struct object *object);
+
+/* System.arraycopy, with all its checks. False with an exception pending. */
+bool array_copy(struct thread *thread, struct object *source, int32_t source_index,
+                struct object *target, int32_t target_index, int32_t count);
+
+enum collection_kind {
+    COLLECT_YOUNG,
+    COLLECT_FULL
+};
+
+void heap_collect(struct thread *thread, enum collection_kind kind, const char *cause);
+
+/* JNI critical sections, which nest. No collection starts while a thread is in one. Entering may
+ * wait for a collection. */
+void heap_enter_critical(struct thread *thread);
+void heap_leave_critical(struct thread *thread);
+
+/* Gives back an ending thread's buffers. */
+void heap_detach_thread(struct thread *thread);
+/* The bytes that `owner` has allocated and that only a collection can reclaim. */
+uint64_t heap_bytes_of(const struct thread *owner);
+
+struct space_usage {
+    size_t initial, used, committed, max;
+};
+
+struct heap_statistics {
+    struct space_usage young, old, total;
+    uint64_t collections[2], collection_nanoseconds[2]; /* By collection_kind. */
+    uint64_t last_full_collection_nanoseconds;          /* On the monotonic clock. */
+    uint64_t bytes_of_ended_threads;
+};
+
+struct heap_statistics heap_statistics(void);
+
+/* The references that the collector has cleared, chained through Reference.discovered. */
+bool pending_references_exist(void);
+struct object *pending_references_take(struct thread *thread);
+void pending_references_await(struct thread *thread);

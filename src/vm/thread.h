@@ -1,0 +1,92 @@
+/* Threads, and the two states that they can be in.
+ *
+ * A running thread may touch objects, and must poll. A safe thread (in native code, or blocked)
+ * touches no object, handle or frame, so the world can be stopped without it. */
+#pragma once
+
+#include "vm/mm/object.h"
+#include <pthread.h>
+
+/* See vm/mm/roots.h. */
+typedef struct object **handle;
+typedef struct object **root;
+
+enum thread_state {
+    THREAD_RUNNING,
+    THREAD_SAFE
+};
+
+/* The memory in [top, end) is dirty: allocation writes every field. Both are null if it is empty.
+ */
+struct allocation_buffer {
+    char *top, *end;
+};
+
+/* Where to allocate. Compiled code computes with the buffer's offset, region * 16. */
+enum region {
+    REGION_HEAP,
+    REGION_LOCAL
+};
+
+enum {
+    LOCK_STACK_SIZE = 8
+};
+
+/* Compiled code reads the first fields, so they are kept within a byte's displacement. */
+struct thread {
+    const void *jni_functions; /* A JNIEnv * is the thread itself. */
+    /* Stack checks and polls are one compare: `stack pointer < poll_limit` takes the slow path.
+     * It equals stack_limit, or UINTPTR_MAX while something is asked of the thread. */
+    _Atomic uintptr_t poll_limit;
+    struct allocation_buffer buffers[2]; /* By region. */
+    char *local_floor;                   /* UINTPTR_MAX while the thread has no local chunk. */
+    struct scope_record *scopes;         /* The innermost. */
+    struct frame *top_frame;
+    struct object *exception; /* Pending, or null. */
+    uint32_t lock_count;
+    _Atomic enum thread_state state;
+    struct object *lock_stack_guard; /* Always null, so that lock_stack[-1] can be read. */
+    struct object *lock_stack[LOCK_STACK_SIZE];
+
+    /* Below stack_limit, 96 KB remain for C code, the next compiled frame and throwing. */
+    uintptr_t stack_limit, stack_base;
+    /* The interpreter's frames grow up from the base. 1 MB past the limit is still mapped. */
+    union value *interpreter_base, *interpreter_limit;
+    handle handle_base, handle_top, handle_limit;
+
+    struct object *java_thread; /* Null early in its life, and for a compiler thread. */
+    struct thread *next;        /* In all_threads. */
+    pthread_t system_thread;
+    uint64_t retired_heap_bytes; /* The heap's: bytes in buffers that it has given up. */
+};
+
+extern _Thread_local struct thread *current_thread;
+
+/* Walk it only with the world stopped, or between threads_lock and threads_unlock. */
+extern struct thread *all_threads;
+#define FOR_EACH_THREAD(each) for (struct thread *each = all_threads; each; each = each->next)
+void threads_lock(struct thread *thread);
+void threads_unlock(void);
+
+/* Makes the calling system thread a running VM thread, as yet without a java.lang.Thread. Null if
+ * memory is short. */
+struct thread *thread_attach(void);
+/* Frees a running thread that has no frames. */
+void thread_detach(struct thread *thread);
+
+/* Gives an attached thread its java.lang.Thread. A null `group` is the main group, and a null
+ * `name` a generated one. False with an exception pending. May collect. */
+bool thread_create_peer(struct thread *thread, handle group, const char *name, bool is_daemon);
+/* Dispatches a pending exception, runs Thread.exit and wakes the joiners. May collect. */
+void thread_end_peer(struct thread *thread);
+/* Returns once every other thread is a daemon. */
+void threads_await_last(struct thread *thread);
+
+/* Starts a daemon of the VM's own, which runs `work` attached and running. With `visible` it has a
+ * java.lang.Thread in the system group and may run Java code. May collect. */
+void thread_start_service(struct thread *thread, const char *name, bool visible,
+                          void (*work)(struct thread *service, void *context), void *context);
+
+/* Visits the references that `owner` holds: frames, handles, locks and the fields above. */
+struct reference_visitor;
+void thread_visit_references(struct thread *owner, struct reference_visitor *visitor);
