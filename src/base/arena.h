@@ -10,8 +10,20 @@ struct arena {
     size_t size; /* Bytes taken from the system. */
 };
 
-/* Zeroed and aligned to 8 bytes. */
-void *arena_allocate(struct arena *arena, size_t size);
+#define ARENA_ALIGNMENT 8
+
+void *arena_allocate_in_new_block(struct arena *arena, size_t size);
+
+/* Zeroed, aligned and never null. */
+static inline void *arena_allocate(struct arena *arena, size_t size)
+{
+    if (UNLIKELY(size >= (size_t)(arena->end - arena->top)))
+        return arena_allocate_in_new_block(arena, size);
+    void *memory = arena->top;
+    arena->top += align_up(size, ARENA_ALIGNMENT);
+    return memory;
+}
+
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 /* Leaves the arena empty and ready. */

@@ -29,6 +29,8 @@ static inline void *hash_table_find(const struct hash_table *table, uint32_t has
     }
 }
 
+/* Makes room for `count` items in all. */
+void hash_table_reserve(struct hash_table *table, uint32_t count);
 /* Does not look for an equal item. */
 void hash_table_add(struct hash_table *table, uint32_t hash, void *item);
 void hash_table_remove(struct hash_table *table, uint32_t hash, const void *item);

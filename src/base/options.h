@@ -64,3 +64,5 @@ struct option_description {
 /* Null if there is no such option. */
 struct option_description *options_find(const char *name);
 struct option_description *options_all(size_t *count);
+/* The current value as the command line would give it. Release with free(). */
+char *option_format_value(const struct option_description *option);

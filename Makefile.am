@@ -1,0 +1,40 @@
+# One Makefile for the whole tree. Each folder lists its files in a fragment of its own.
+# No target has compiler flags of its own, so every source is compiled exactly once.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -isystem $(JDK)/include -isystem $(JDK)/include/linux
+AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition \
+	-fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -ftls-model=initial-exec \
+	-Wall -Wextra $(WERROR)
+AM_LDFLAGS = -Wl,--as-needed -Wl,-z,noexecstack
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-jdk=$(JDK)
+
+# The whole VM, for libjvm.so and for the unit tests. A thin archive copies no objects.
+noinst_LIBRARIES = libwinnow.a
+libwinnow_a_SOURCES =
+ARFLAGS = crT
+
+# The JDK's libraries bind to the VM by this soname and by the version script's version.
+vmexecdir = $(pkglibdir)
+vmexec_PROGRAMS = libjvm.so
+libjvm_so_SOURCES =
+libjvm_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libjvm.so -Wl,-Bsymbolic -Wl,-O1 \
+	-Wl,--version-script=$(srcdir)/src/jdk/exports.map \
+	-Wl,--whole-archive,libwinnow.a,--no-whole-archive
+libjvm_so_LDADD = $(VM_LIBS)
+libjvm_so_DEPENDENCIES = libwinnow.a src/jdk/exports.map
+
+bin_PROGRAMS =
+CLEANFILES =
+EXTRA_DIST = src/jdk/exports.map
+
+include src/base/Makefile.am
+include src/classfile/Makefile.am
+include src/vm/Makefile.am
+include src/vm/mm/Makefile.am
+include src/jit/Makefile.am
+include src/jit/optimizing/Makefile.am
+include src/jit/optimizing/escape/Makefile.am
+include src/jit/x86_64/Makefile.am
+include src/jdk/Makefile.am
+include src/tools/Makefile.am
+include tests/Makefile.am

@@ -1,0 +1,25 @@
+# The sources of src/base, one a line.
+libwinnow_a_SOURCES += src/base/arena.c
+libwinnow_a_SOURCES += src/base/arena.h
+libwinnow_a_SOURCES += src/base/bit_set.c
+libwinnow_a_SOURCES += src/base/bit_set.h
+libwinnow_a_SOURCES += src/base/diagnostics.c
+libwinnow_a_SOURCES += src/base/diagnostics.h
+libwinnow_a_SOURCES += src/base/foreign_options.c
+libwinnow_a_SOURCES += src/base/foreign_options.h
+libwinnow_a_SOURCES += src/base/hash_table.c
+libwinnow_a_SOURCES += src/base/hash_table.h
+libwinnow_a_SOURCES += src/base/memory.c
+libwinnow_a_SOURCES += src/base/memory.h
+libwinnow_a_SOURCES += src/base/option_parser.c
+libwinnow_a_SOURCES += src/base/option_values.c
+libwinnow_a_SOURCES += src/base/option_values.h
+libwinnow_a_SOURCES += src/base/options.c
+libwinnow_a_SOURCES += src/base/options.def
+libwinnow_a_SOURCES += src/base/options.h
+libwinnow_a_SOURCES += src/base/symbol.c
+libwinnow_a_SOURCES += src/base/symbol.h
+libwinnow_a_SOURCES += src/base/text.c
+libwinnow_a_SOURCES += src/base/text.h
+libwinnow_a_SOURCES += src/base/vector.c
+libwinnow_a_SOURCES += src/base/vector.h

@@ -1,0 +1,83 @@
+/* What becomes of HotSpot's options, so that existing launch scripts work. The first group that
+ * matches decides. An option in options.def is never looked up here. */
+#include "base/foreign_options.h"
+
+#include "base/text.h"
+
+#include <fnmatch.h>
+
+static const struct foreign_options groups[] = {
+    {FOREIGN_REFUSED, "debuggers need JVMTI, which Winnow does not support; debug with java",
+     "-agentlib:jdwp* -Xrunjdwp*"},
+    {FOREIGN_REFUSED,
+     "native agents need JVMTI, which Winnow does not support; to profile, use perf with "
+     "-XX:+PerfMap",
+     "-agentlib:* -agentpath:* -Xrun*"},
+    {FOREIGN_REFUSED,
+     "Winnow does not support Java agents; instrument the classes before the run, or use java",
+     "-javaagent:*"},
+    {FOREIGN_REFUSED,
+     "Winnow does not support Java Flight Recorder (JFR); to profile, use perf with -XX:+PerfMap",
+     "StartFlightRecording FlightRecorder FlightRecorderOptions"},
+    {FOREIGN_REFUSED, "Winnow does not support JVMCI compilers; it has a compiler of its own",
+     "EnableJVMCI* UseJVMCI*"},
+    {FOREIGN_REFUSED, "Winnow has no class data archive to write; remove the option",
+     "-Xshare:dump"},
+    {FOREIGN_REFUSED, "Java 17 can only append to the boot class path; use --patch-module",
+     "-Xbootclasspath:* -Xbootclasspath/p:*"},
+    {FOREIGN_REFUSED, "Winnow does not read this file of options; pass them in an @file",
+     "Flags VMOptionsFile"},
+
+    {FOREIGN_WARNED, "has no effect on Winnow",
+     "ActiveProcessorCount MaxRAM M??RAMPercentage InitialRAMPercentage M??RAMFraction "
+     "DisableExplicitGC ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError OnError "
+     "CompileCommandFile CompilerDirectivesFile CompileOnly MaxJavaStackTraceDepth "
+     "StackTraceInThrowable -Xcheck:jni -Xrs"},
+
+    /* The choice of collector, and its tuning. */
+    {FOREIGN_ACCEPTED, NULL,
+     "UseSerialGC UseParallelGC UseParallelOldGC UseG1GC UseZGC UseShenandoahGC UseEpsilonGC "
+     "UseConcMarkSweepGC UseParNewGC G1* CMS* Shenandoah* Z[A-Z]* ParallelGCThreads ConcGCThreads "
+     "UseDynamicNumberOf*Threads MaxGCPauseMillis GCPauseIntervalMillis GCTimeRatio GCTimeLimit "
+     "GCHeapFreeLimit UseGCOverheadLimit InitiatingHeapOccupancyPercent ParallelRefProcEnabled "
+     "ExplicitGCInvokesConcurrent ScavengeBeforeFullGC UseAdaptiveSizePolicy AdaptiveSizePolicy* "
+     "NewRatio MaxNewSize OldSize MinHeapSize SoftMaxHeapSize *SurvivorRatio *TenuringThreshold "
+     "M??HeapFreeRatio SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize UseTLAB "
+     "ResizeTLAB TLABSize AlwaysPreTouch UseNUMA UseLargePages LargePageSizeInBytes "
+     "UseTransparentHugePages UseCompressedOops UseCompressedClassPointers UseContainerSupport "
+     "*MetaspaceSize CompressedClassSpaceSize *PermSize ClassUnloading -Xnoclassgc -Xmaxf* "
+     "-Xminf*"},
+    /* HotSpot's compilers and locks. */
+    {FOREIGN_ACCEPTED, NULL,
+     "TieredCompilation TieredStopAtLevel Tier[0-4]* CompileThreshold* CICompilerCount "
+     "*CodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInlineSize MaxInlineLevel "
+     "FreqInlineSize InlineSmallCode TypeProfile* OptimizeStringConcat AutoBoxCacheMax "
+     "UseSuperWord UseAVX UseSSE UseCountedLoopSafepoints LoopUnrollLimit DontCompileHugeMethods "
+     "DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow UseBiasedLocking "
+     "BiasedLockingStartupDelay RestrictContended GuaranteedSafepointInterval UseThreadPriorities "
+     "ThreadPriorityPolicy CompilerThreadStackSize VMThreadStackSize"},
+    /* Class data sharing, logs and diagnostics. */
+    {FOREIGN_ACCEPTED, NULL,
+     "-Xshare:auto -Xshare:on -Xshare:off SharedArchiveFile ArchiveClassesAtExit UseSharedSpaces "
+     "-Xlog -Xlog:* -Xloggc:* -verbose:jni -verbose:module -Xdebug -Xnoagent -Xdiag "
+     "Unlock*VMOptions PrintGC?* PrintHeapAtGC PrintTenuringDistribution PrintCommandLineFlags "
+     "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutput* ErrorFile "
+     "HeapDumpOnOutOfMemoryError HeapDumpPath CreateCoredumpOnCrash NativeMemoryTracking "
+     "UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading "
+     "ShowCodeDetailsInExceptionMessages MaxFDLimit --illegal-access=*"},
+    /* The hooks that an embedder may offer to JNI_CreateJavaVM. */
+    {FOREIGN_ACCEPTED, NULL, "exit abort vfprintf"},
+};
+
+const struct foreign_options *foreign_options_find(const char *name)
+{
+    SCRATCH_ARENA(arena);
+    for (const struct foreign_options *group = groups; group < groups + COUNT_OF(groups); group++) {
+        word_list patterns = {0};
+        text_split_words(&arena, group->patterns, &patterns);
+        VECTOR_FOR_EACH(pattern, &patterns)
+            if (fnmatch(*pattern, name, 0) == 0)
+                return group;
+    }
+    return NULL;
+}

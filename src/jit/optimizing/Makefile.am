@@ -1,0 +1,1 @@
+# The sources of src/jit/optimizing, one a line.

@@ -1,0 +1,12 @@
+# The tests; see docs/testing.md.
+check_PROGRAMS = unit-tests
+unit_tests_LDADD = libwinnow.a $(VM_LIBS) $(TEST_LIBS)
+unit_tests_LDFLAGS = $(AM_LDFLAGS) -no-pie -Wl,--unresolved-symbols=ignore-all
+
+check-local: check-unit
+check-unit: unit-tests
+	./unit-tests --jobs 2 --timeout 120
+.PHONY: check-unit
+
+unit_tests_SOURCES =
+unit_tests_SOURCES += tests/unit/symbol_test.c
