@@ -47,6 +47,7 @@ struct thread {
     _Atomic enum thread_state state;
     struct object *lock_stack_guard; /* Always null, so that lock_stack[-1] can be read. */
     struct object *lock_stack[LOCK_STACK_SIZE];
+    uintptr_t stub_arguments[4]; /* Compiled code's, on the way into a slow path. */
 
     /* Below stack_limit, 96 KB remain for C code, the next compiled frame and throwing. */
     uintptr_t stack_limit, stack_base;

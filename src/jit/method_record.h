@@ -1,0 +1,22 @@
+/* What the compiler remembers of a method. It is made on first use, and lives as long as the class.
+ */
+#pragma once
+
+#include "jit/ir.h"
+
+struct method_record {
+    struct method *method;
+    /* Code at levels 2 and 3 subtracts 1 at each call or back edge: see OP_COUNT_DOWN. */
+    int32_t call_countdown, loop_countdown;
+    struct profile *_Atomic profile;       /* See profile.h. */
+    struct summary *_Atomic summary;       /* Escape analysis's. */
+    _Atomic uint32_t optimized_node_count; /* The size of its last graph at level 4. */
+    struct method_record *next;            /* Among all records. */
+};
+
+/* Thread-safe, in either state; never collects. */
+struct method_record *method_record_of(struct method *method);
+
+/* The speculation log: whether code was ever invalidated for this trap at this instruction, which
+ * is the innermost of the trapping state. Thread-safe, in either state. */
+bool has_trapped(struct method *method, uint32_t bci, enum trap trap);

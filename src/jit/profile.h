@@ -1,0 +1,32 @@
+/* Profiles: what code at level 3 has seen, by instruction. Counts are racy and may wrap, so they
+ * guide guesses and prove nothing. */
+#pragma once
+
+#include "jit/method_record.h"
+
+enum {
+    PROFILED_CLASSES = 2
+};
+
+/* OP_PROFILE_CLASS counts null, or the class's entry, claiming an empty one, or else `others`. */
+struct class_profile {
+    uint32_t classes[PROFILED_CLASSES]; /* Addresses, or 0. */
+    uint32_t counts[PROFILED_CLASSES];
+    uint32_t others, nulls;
+};
+
+/* For code that is to profile. Makes the method's profile on first use. Thread-safe. */
+void profile_create(struct method *method);
+
+/* These return null if the method has no profile. */
+/* Of a conditional branch: taken, then not taken. Of a switch: the default, then each case. */
+uint32_t *profile_branch_counts(struct method *method, uint32_t bci);
+/* Of a call's receiver, a cast's or instanceof's operand, or the array of an aastore. */
+struct class_profile *profile_classes(struct method *method, uint32_t bci);
+/* How often the method's profiling code was entered. */
+uint32_t *profile_entry_count(struct method *method);
+
+/* Starts the counts again. */
+void profile_reset(struct method *method);
+/* With the world stopped: forgets the classes of a loader that is being unloaded. */
+void profile_forget_loader(struct profile *profile, const struct loader *loader);
