@@ -37,9 +37,17 @@ static inline struct class *class_from_jni(jclass reference)
     return class_of_mirror(from_jni(reference));
 }
 
+/* A new local reference, in the slot of a deleted one if the current local frame has any. */
 static inline jobject to_jni(struct thread *thread, struct object *object)
 {
-    return object ? (jobject)handle_create(thread, object) : NULL;
+    if (!object)
+        return NULL;
+    if (thread->handle_notes.count == thread->handle_note_floor ||
+        VECTOR_LAST(&thread->handle_notes).starts_frame)
+        return (jobject)handle_create(thread, object);
+    handle slot = VECTOR_POP(&thread->handle_notes).slot;
+    *slot = object;
+    return (jobject)slot;
 }
 
 static inline jclass class_to_jni(struct thread *thread, const struct class *class)

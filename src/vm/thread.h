@@ -4,6 +4,7 @@
  * touches no object, handle or frame, so the world can be stopped without it. */
 #pragma once
 
+#include "base/vector.h"
 #include "vm/mm/object.h"
 #include <pthread.h>
 
@@ -32,6 +33,12 @@ enum {
     LOCK_STACK_SIZE = 8
 };
 
+/* A local reference that JNI has deleted and may reuse, or where it has pushed a local frame. */
+struct handle_note {
+    handle slot;
+    bool starts_frame;
+};
+
 /* Compiled code reads the first fields, so they are kept within a byte's displacement. */
 struct thread {
     const void *jni_functions; /* A JNIEnv * is the thread itself. */
@@ -54,6 +61,8 @@ struct thread {
     /* The interpreter's frames grow up from the base. 1 MB past the limit is still mapped. */
     union value *interpreter_base, *interpreter_limit;
     handle handle_base, handle_top, handle_limit;
+    VECTOR(struct handle_note) handle_notes; /* In C memory. */
+    uint32_t handle_note_floor;              /* The notes below it belong to outer scopes. */
 
     struct object *java_thread; /* Null early in its life, and for a compiler thread. */
     struct thread *next;        /* In all_threads. */

@@ -28,17 +28,28 @@ static inline struct object *handle_get(handle reference)
 struct handle_scope {
     struct thread *thread;
     handle top;
+    uint32_t note_floor;
 };
+
+static inline struct handle_scope handle_scope_open(struct thread *thread)
+{
+    struct handle_scope scope = {thread, thread->handle_top, thread->handle_note_floor};
+    thread->handle_note_floor = thread->handle_notes.count;
+    return scope;
+}
 
 static inline void handle_scope_close(struct handle_scope *scope)
 {
     scope->thread->handle_top = scope->top;
+    scope->thread->handle_notes.count = scope->thread->handle_note_floor;
+    scope->thread->handle_note_floor = scope->note_floor;
 }
 
-/* Releases, at the end of the enclosing block, the handles made from here on. */
-#define HANDLE_SCOPE(thread)         \
-    struct handle_scope handle_scope \
-        __attribute__((cleanup(handle_scope_close), unused)) = {thread, (thread)->handle_top}
+/* Releases, at the end of the enclosing block, the handles made from here on. Every call of a
+ * JNI function needs one. */
+#define HANDLE_SCOPE(thread)                                                                \
+    struct handle_scope handle_scope __attribute__((cleanup(handle_scope_close), unused)) = \
+        handle_scope_open(thread)
 
 /* Roots lie below 2 GB, so that compiled code can load from them; the code itself holds no
  * reference. A young collection looks only at blocks of roots that may hold young objects. */
