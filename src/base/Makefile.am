@@ -23,3 +23,4 @@ libwinnow_a_SOURCES += src/base/text.c
 libwinnow_a_SOURCES += src/base/text.h
 libwinnow_a_SOURCES += src/base/vector.c
 libwinnow_a_SOURCES += src/base/vector.h
+libwinnow_a_SOURCES += src/base/clock.h

@@ -209,5 +209,11 @@ struct method *method_dispatch(struct thread *thread, struct class *receiver,
 void method_throw_unselectable(struct thread *thread, struct class *receiver,
                                struct method *method);
 
+/* Whether stack traces leave the method's frames out. */
+static inline bool method_is_hidden(const struct method *method)
+{
+    return method->annotations & ANNOTATION_HIDDEN || method->holder->is_hidden;
+}
+
 /* -1 if unknown, -2 if native. */
 int method_line_number(const struct method *method, uint32_t bci);

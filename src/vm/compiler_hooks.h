@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/frame.h"
+#include <stdio.h>
 
 struct reference_visitor;
 
@@ -54,6 +55,11 @@ struct compiler_hooks {
     /* From the handler of a synchronous signal. True if it was compiled code's, and `context` now
      * continues at the right place. */
     bool (*handle_fault)(struct thread *thread, int signal_number, void *context);
+    /* For a crash report; either may be null. The first prints lines on the method and the pass
+     * that the calling thread is compiling, if any. The second names the code at `address`, after
+     * a space and within the line. */
+    void (*describe_compilation)(FILE *stream);
+    void (*describe_code)(const void *address, FILE *stream);
     /* Once Java code can run in any thread: starts the compiler's threads. May collect. */
     void (*start)(struct thread *thread);
 };

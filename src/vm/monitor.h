@@ -27,6 +27,17 @@ void monitor_relock(struct thread *owner, struct object *object);
 void monitor_wait(struct thread *thread, struct object *object, int64_t milliseconds);
 void monitor_notify(struct thread *thread, struct object *object, bool all);
 
+/* For a thread that ends with monitors that it entered through JNI. */
+void monitors_release_all(struct thread *thread);
+
+/* These three need the world stopped. The first returns null for an object that is not locked, and
+ * the second if `owner` neither enters nor waits on a monitor. */
+struct thread *monitor_owner(struct object *object);
+struct object *monitor_awaited_by(const struct thread *owner);
+/* Makes a handle of `thread` for each object that `owner` has locked. They are adjacent, and start
+ * at what was thread->handle_top. Returns their number. */
+int32_t monitors_held_by(struct thread *thread, struct thread *owner);
+
 /* The collector calls these with the world stopped. Before it traces, idle monitors deflate; the
  * objects of the rest are roots. */
 struct reference_visitor;

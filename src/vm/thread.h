@@ -7,6 +7,7 @@
 #include "base/vector.h"
 #include "vm/mm/object.h"
 #include <pthread.h>
+#include <signal.h>
 
 /* See vm/mm/roots.h. */
 typedef struct object **handle;
@@ -68,7 +69,24 @@ struct thread {
     struct thread *next;        /* In all_threads. */
     pthread_t system_thread;
     uint64_t retired_heap_bytes; /* The heap's: bytes in buffers that it has given up. */
+
+    /* The rest is private to threads, parking and monitors. */
+    _Atomic uint32_t wakeups;     /* See vm/parking.h. */
+    struct monitor *awaited;      /* The monitor that it is entering or waiting on, or null. */
+    uint32_t owned_monitor_count; /* Inflated ones. */
+    uint64_t block_count, wait_count;
+    struct thread *deadlock_walk; /* Where the search that has passed here began. */
+    char *mapping;                /* The signal stack, the handles and the interpreter's stack. */
+    size_t mapping_size;
+    stack_t former_signal_stack;
+    struct thread **link; /* What points here in all_threads. */
+    pid_t system_id;      /* 0 until the system thread runs. */
+    bool is_daemon;
+    bool delays_scope; /* It may be accessing memory whose scope is being closed. */
 };
+
+/* What every thread gets as its jni_functions. Set before the first one attaches. */
+extern const void *thread_jni_functions;
 
 extern _Thread_local struct thread *current_thread;
 
@@ -84,8 +102,19 @@ struct thread *thread_attach(void);
 /* Frees a running thread that has no frames. */
 void thread_detach(struct thread *thread);
 
-/* Gives an attached thread its java.lang.Thread. A null `group` is the main group, and a null
- * `name` a generated one. False with an exception pending. May collect. */
+typedef void thread_work(struct thread *thread, void *context);
+
+/* A listed, safe thread that has no system thread yet. Null if memory is short. May collect. */
+struct thread *thread_create(struct thread *parent, size_t stack_size);
+/* Gives `child` a system thread, which runs `work` and then detaches. If the system refuses, this
+ * frees `child` and returns false, and may then collect. */
+bool thread_launch(struct thread *parent, struct thread *child, size_t stack_size,
+                   thread_work *work, void *context);
+/* Names the calling system thread, for debuggers and `top`. */
+void thread_set_system_name(const char *name);
+
+/* Gives an attached thread its java.lang.Thread. A null `group` is the main group, which is the
+ * first peer's, and a null `name` a generated one. False with an exception pending. May collect. */
 bool thread_create_peer(struct thread *thread, handle group, const char *name, bool is_daemon);
 /* Dispatches a pending exception, runs Thread.exit and wakes the joiners. May collect. */
 void thread_end_peer(struct thread *thread);
@@ -94,8 +123,37 @@ void threads_await_last(struct thread *thread);
 
 /* Starts a daemon of the VM's own, which runs `work` attached and running. With `visible` it has a
  * java.lang.Thread in the system group and may run Java code. May collect. */
-void thread_start_service(struct thread *thread, const char *name, bool visible,
-                          void (*work)(struct thread *service, void *context), void *context);
+void thread_start_service(struct thread *thread, const char *name, bool visible, thread_work *work,
+                          void *context);
+/* Thread.start. Fails with OutOfMemoryError pending. May collect. */
+void thread_start_peer(struct thread *thread, handle peer);
+/* Null unless the java.lang.Thread is alive. The result may end at any moment, unless the threads
+ * are locked; but a thread's memory is only ever reused for another thread. */
+struct thread *thread_of_peer(const struct object *peer);
+
+/* The values of Thread.threadStatus. */
+enum thread_status {
+    STATUS_NEW = 0,
+    STATUS_TERMINATED = 0x2,
+    STATUS_RUNNABLE = 0x5,
+    STATUS_SLEEPING = 0xe1,
+    STATUS_WAITING = 0x191,
+    STATUS_WAITING_TIMED = 0x1a1,
+    STATUS_PARKED = 0x291,
+    STATUS_PARKED_TIMED = 0x2a1,
+    STATUS_BLOCKED = 0x401,
+};
+
+/* The caller is running. Does nothing if `owner` has no peer. */
+void thread_set_status(struct thread *owner, enum thread_status status);
+
+/* Counts of the threads that have a peer. */
+struct thread_statistics {
+    int64_t started, live, peak, daemons;
+};
+
+struct thread_statistics thread_statistics(void);
+void thread_reset_peak_count(void);
 
 /* Visits the references that `owner` holds: frames, handles, locks and the fields above. */
 struct reference_visitor;

@@ -1,0 +1,91 @@
+/* The natives of Perf, ScopedMemoryAccess and VectorSupport. */
+#include "base/clock.h"
+#include "jdk/binding.h"
+#include "vm/call.h"
+#include "vm/exception.h"
+#include "vm/frame.h"
+#include "vm/native.h"
+
+static union value do_nothing(struct thread *thread UNUSED, union value *arguments UNUSED)
+{
+    return (union value){0};
+}
+
+/* No other process reads Winnow's counters, so they live in plain buffers. */
+static union value create_long_counter(struct thread *thread, union value *arguments UNUSED)
+{
+    return call_known(thread, METHOD_byte_buffer_allocate, (int32_t)sizeof(int64_t));
+}
+
+static union value refuse_counters(struct thread *thread, union value *arguments UNUSED)
+{
+    throw_new(thread, "java/lang/UnsupportedOperationException",
+              "Winnow does not share performance counters between processes");
+    return (union value){0};
+}
+
+static union value read_counter(struct thread *thread UNUSED, union value *arguments UNUSED)
+{
+    return (union value){.j = clock_nanoseconds(CLOCK_MONOTONIC)};
+}
+
+static union value counter_frequency(struct thread *thread UNUSED, union value *arguments UNUSED)
+{
+    return (union value){.j = NANOSECONDS_PER_SECOND};
+}
+
+static bool is_in_scoped_access(const struct thread *owner)
+{
+    FOR_EACH_FRAME(cursor, owner)
+        if (cursor.method->annotations & ANNOTATION_SCOPED)
+            return true;
+    return false;
+}
+
+/* Java has marked the scope as closed, so an access that starts now fails. This waits until each
+ * thread has been seen outside all accesses, to any scope: they are short. */
+static union value close_scope(struct thread *thread, union value *arguments UNUSED)
+{
+    static pthread_mutex_t closing = PTHREAD_MUTEX_INITIALIZER;
+    safe_mutex_lock(thread, &closing);
+    for (bool is_first = true, must_wait = true; must_wait; is_first = false) {
+        must_wait = false;
+        world_stop(thread);
+        FOR_EACH_THREAD(each) {
+            each->delays_scope = (is_first || each->delays_scope) && is_in_scoped_access(each);
+            must_wait |= each->delays_scope;
+        }
+        world_resume(thread);
+        sched_yield();
+    }
+    pthread_mutex_unlock(&closing);
+    return (union value){.i = true};
+}
+
+/* The vector API runs as plain Java, for which it takes the smallest shape. */
+static union value max_lane_count(struct thread *thread UNUSED, union value *arguments UNUSED)
+{
+    return (union value){.i = -1};
+}
+
+#define PERF "jdk/internal/perf/Perf"
+#define SCOPED_ACCESS "jdk/internal/misc/ScopedMemoryAccess"
+#define VECTOR_SUPPORT "jdk/internal/vm/vector/VectorSupport"
+
+void support_register_builtins(void)
+{
+    static const struct builtin builtins[] = {
+        {PERF, "registerNatives", NULL, do_nothing},
+        {PERF, "createLong", NULL, create_long_counter},
+        {PERF, "createByteArray", NULL, refuse_counters},
+        {PERF, "attach", NULL, refuse_counters},
+        {PERF, "detach", NULL, refuse_counters},
+        {PERF, "highResCounter", NULL, read_counter},
+        {PERF, "highResFrequency", NULL, counter_frequency},
+        {SCOPED_ACCESS, "registerNatives", NULL, do_nothing},
+        {SCOPED_ACCESS, "closeScope0", NULL, close_scope},
+        {VECTOR_SUPPORT, "registerNatives", NULL, do_nothing},
+        {VECTOR_SUPPORT, "getMaxLaneCount", NULL, max_lane_count},
+    };
+    builtins_register(builtins, COUNT_OF(builtins));
+}

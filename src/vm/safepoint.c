@@ -1,0 +1,126 @@
+/* Stopping the world.
+ *
+ * A thread writes its state and then reads its poll limit; the stopper writes every poll limit and
+ * then reads the states. All of these are sequentially consistent, so one side always sees the
+ * other. The stopper holds the lock on the list of threads throughout. */
+#include "vm/safepoint.h"
+#include "vm/exception.h"
+#include "vm/futex.h"
+#include <limits.h>
+
+enum {
+    SPINS_FOR_A_THREAD = 200 /* A running thread polls sooner than a sleep would end. */
+};
+
+static _Atomic uint32_t world_is_stopped;
+
+static bool is_asked_to_stop(const struct thread *thread)
+{
+    return thread->poll_limit == UINTPTR_MAX;
+}
+
+void thread_become_safe(struct thread *thread)
+{
+    thread->state = THREAD_SAFE;
+    if (UNLIKELY(is_asked_to_stop(thread)))
+        futex_wake(&thread->state, 1);
+}
+
+/* Stays safe, and returns false, if the world is stopped. */
+static bool try_to_run(struct thread *thread)
+{
+    thread->state = THREAD_RUNNING;
+    if (LIKELY(!is_asked_to_stop(thread)))
+        return true;
+    thread_become_safe(thread);
+    return false;
+}
+
+static void await_resumption(void)
+{
+    int native_error = errno; /* Native code may call the VM before it reads errno. */
+    futex_wait(&world_is_stopped, true, NO_DEADLINE);
+    errno = native_error;
+}
+
+void thread_become_running(struct thread *thread)
+{
+    while (UNLIKELY(!try_to_run(thread)))
+        await_resumption();
+}
+
+void safepoint_poll(struct thread *thread)
+{
+    if (is_asked_to_stop(thread)) {
+        thread_become_safe(thread);
+        thread_become_running(thread);
+    }
+}
+
+bool stack_check(struct thread *thread)
+{
+    if (LIKELY(!poll_is_due(thread)))
+        return true;
+    safepoint_poll(thread);
+    if ((uintptr_t)__builtin_frame_address(0) >= thread->stack_limit)
+        return true;
+    throw_stack_overflow(thread);
+    return false;
+}
+
+static void await_safe(struct thread *other)
+{
+    for (int spins = 0; other->state == THREAD_RUNNING; spins++) {
+        if (spins < SPINS_FOR_A_THREAD)
+            __builtin_ia32_pause();
+        else
+            futex_wait(&other->state, THREAD_RUNNING, NO_DEADLINE);
+    }
+}
+
+void world_stop(struct thread *thread)
+{
+    threads_lock(thread);
+    world_is_stopped = true;
+    FOR_EACH_THREAD(other)
+        if (other != thread)
+            other->poll_limit = UINTPTR_MAX;
+    FOR_EACH_THREAD(other)
+        if (other != thread)
+            await_safe(other);
+}
+
+void world_resume(struct thread *thread UNUSED)
+{
+    FOR_EACH_THREAD(each)
+        atomic_store_explicit(&each->poll_limit, each->stack_limit, memory_order_release);
+    world_is_stopped = false;
+    futex_wake(&world_is_stopped, INT_MAX);
+    threads_unlock();
+}
+
+/* The stopper may need `mutex`, so it is not held while the thread waits for the world. */
+static void run_holding(struct thread *thread, pthread_mutex_t *mutex)
+{
+    while (!try_to_run(thread)) {
+        pthread_mutex_unlock(mutex);
+        await_resumption();
+        pthread_mutex_lock(mutex);
+    }
+}
+
+void safe_mutex_lock(struct thread *thread, pthread_mutex_t *mutex)
+{
+    if (LIKELY(pthread_mutex_trylock(mutex) == 0))
+        return;
+    thread_become_safe(thread);
+    pthread_mutex_lock(mutex);
+    run_holding(thread, mutex);
+}
+
+void safe_condition_wait(struct thread *thread, pthread_cond_t *condition, pthread_mutex_t *mutex)
+{
+    thread_become_safe(thread);
+    pthread_cond_wait(condition, mutex);
+    run_holding(thread, mutex);
+}
