@@ -25,3 +25,7 @@ libwinnow_a_SOURCES += src/vm/parking.h
 libwinnow_a_SOURCES += src/vm/safepoint.c
 libwinnow_a_SOURCES += src/vm/thread.c
 libwinnow_a_SOURCES += src/vm/thread_peer.c
+libwinnow_a_SOURCES += src/vm/java_objects.c
+libwinnow_a_SOURCES += src/vm/java_objects.h
+libwinnow_a_SOURCES += src/vm/linker.c
+libwinnow_a_SOURCES += src/vm/method_handle.c

@@ -1,0 +1,48 @@
+/* Building the objects that describe classes to Java: see java_objects.h. */
+#include "vm/java_objects.h"
+
+#include "vm/loader.h"
+#include "vm/mm/heap.h"
+
+struct object *allocate_known(struct thread *thread, enum known_class which)
+{
+    struct class *class = known_class(thread, which);
+    return class && class_initialize(thread, class) ? allocate_instance(thread, class) : NULL;
+}
+
+struct object *allocate_array_of(struct thread *thread, struct class *element, int32_t length)
+{
+    struct class *array_class = class_array_of(thread, element);
+    return array_class ? allocate_array(thread, array_class, length) : NULL;
+}
+
+struct object *descriptor_mirror(struct thread *thread, const struct class *user,
+                                 const struct symbol *descriptor)
+{
+    const char *text = descriptor->text;
+    if (*text == '(') {
+        /* A class's name may hold a parenthesis, so walk rather than search. */
+        for (text++; *text != ')';)
+            text = descriptor_skip(text);
+        text++;
+    }
+    return mirror_or_null(class_load_descriptor(thread, user->loader, text));
+}
+
+struct object *parameter_mirrors(struct thread *thread, const struct class *user,
+                                 const struct symbol *descriptor)
+{
+    HANDLE_SCOPE(thread);
+    int32_t count = signature_of(descriptor, false)->parameter_count;
+    handle mirrors =
+        handle_create(thread, allocate_array_of(thread, known_classes[KNOWN_class], count));
+    if (!*mirrors)
+        return NULL;
+    const char *text = descriptor->text + 1;
+    for (int32_t i = 0; i < count; i++, text = descriptor_skip(text)) {
+        struct class *class = class_load_descriptor(thread, user->loader, text);
+        if (!fill_element(thread, mirrors, i, mirror_or_null(class)))
+            return NULL;
+    }
+    return *mirrors;
+}
