@@ -152,13 +152,16 @@ struct node {
     enum java_type type; /* JAVA_VOID if it has no value. */
     enum java_type memory_type;
     enum condition condition;
-    enum trap trap;
+    enum trap trap; /* Of a node that can throw: what an exception that deoptimizes counts as. */
     uint16_t flags;
     uint32_t id;
     uint32_t input_count;
-    /* Of an allocation: a bit for each 4-byte word among the first 32 that it need not zero, since
-     * stores fill them before the next safepoint or guard. */
-    uint32_t unzeroed_words;
+    union {
+        /* Of an allocation: a bit for each 4-byte word among the first 32 that it need not zero,
+         * since stores fill them before the next safepoint or guard. */
+        uint32_t unzeroed_words;
+        uint32_t last_visit; /* Of a node in no block: see visit_begin. */
+    };
     struct node **inputs; /* Null only for the dead slots of a state, and in a virtual object. */
     /* The FRAME_STATE in which the interpreter would continue. A state's own is its caller's. */
     struct node *state;
@@ -208,7 +211,6 @@ struct block {
     struct block *dominator;
     struct block *far_dominator; /* A shortcut up the tree, for logarithmic queries. */
     uint32_t dominator_depth;
-    struct node *entry_state; /* For the block before a loop header: the state at its end. */
 };
 
 struct graph {
@@ -236,6 +238,14 @@ struct graph {
     for (struct node *each = (block)->first, *each##_next; \
          each && (each##_next = each->next, true); each = each##_next)
 
+/* What a runtime function does with its reference arguments, for escape analysis. */
+enum reference_use {
+    USE_ESCAPES,  /* Anything. */
+    USE_INSPECTS, /* Keeps none, and neither loads nor stores references through them. */
+    USE_COPIES,   /* Copies references from the first to the second. */
+    USE_CLONES,   /* Returns a fresh copy of the first, unless it has a finalizer. */
+};
+
 /* A C function that compiled code calls, with integers, references, floats and doubles. */
 struct runtime_function {
     const char *name;
@@ -244,6 +254,7 @@ struct runtime_function {
      * are the callee's to protect. With THROWS, it may return with an exception pending. */
     unsigned effects;
     bool takes_thread; /* As a first argument that is not among the node's inputs. */
+    enum reference_use use;
 };
 
 static inline unsigned node_effects(const struct node *node)
@@ -296,6 +307,9 @@ static inline struct node *node_resolve(struct node *node)
 void state_visit_values(struct node *state, void (*visit)(struct node *value, void *context),
                         void *context);
 
+/* A number with which to stamp `last_visit`, so that a walk enters each shared state once. */
+uint32_t visit_begin(void);
+
 /* Constants are shared. `bits` are those of a float or double. */
 struct node *constant_of(struct graph *graph, enum java_type type, int64_t bits);
 struct node *int_constant(struct graph *graph, int32_t value);
@@ -306,11 +320,20 @@ struct node *root_constant(struct graph *graph, root object);
 /* Makes a root among `loader`'s. Needs a running thread. */
 struct node *object_constant(struct graph *graph, struct loader *loader, struct object *object);
 
+/* Builds a node from its inputs, in no block. */
+#define NODE(graph, operation, type, ...)                             \
+    node_from(graph, operation, type, (struct node *[]){__VA_ARGS__}, \
+              sizeof((struct node *[]){__VA_ARGS__}) / sizeof(struct node *))
+struct node *node_from(struct graph *graph, enum operation operation, enum java_type type,
+                       struct node *const *inputs, uint32_t count);
+
 /* Blocks. */
 
 struct block *block_create(struct graph *graph);
 /* The caller adds the inputs of `to`'s phis. */
 void block_link(struct graph *graph, struct block *from, struct block *to);
+/* Ends `from` with a jump to `to`. */
+void block_jump(struct graph *graph, struct block *from, struct block *to);
 /* Drops a predecessor and its phi inputs. */
 void block_remove_predecessor(struct block *block, uint32_t index);
 uint32_t block_predecessor_index(const struct block *block, const struct block *predecessor);
@@ -340,5 +363,8 @@ void graph_apply_replacements(struct graph *graph);
 void ir_verify(struct graph *graph, const char *after);
 
 void ir_print(FILE *output, struct graph *graph);
+/* As in "java.lang.String::indexOf"; and as in "String.java:12". */
+void print_method_name(FILE *output, const struct method *method);
+const char *position_text(struct arena *arena, const struct position *position);
 /* One line's worth, without the newline. */
 void ir_print_node(FILE *output, const struct node *node);

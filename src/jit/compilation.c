@@ -1,0 +1,35 @@
+/* What a compilation relies on, and giving up on it. */
+#include "jit/compilation.h"
+#include "vm/loader.h"
+
+_Noreturn void bail_out(struct compilation *compilation, enum bailout kind, const char *reason)
+{
+    compilation->bailout = kind;
+    compilation->bailout_reason = reason;
+    longjmp(compilation->escape, 1);
+}
+
+void compilation_assume(struct compilation *compilation, struct assumption assumption)
+{
+    VECTOR_FOR_EACH(known, &compilation->assumptions) {
+        if (known->kind == assumption.kind && known->class == assumption.class &&
+            known->method == assumption.method && known->call_site == assumption.call_site &&
+            known->only_class == assumption.only_class && known->target == assumption.target &&
+            known->target_count <= assumption.target_count)
+            return;
+    }
+    if (assumption.class)
+        compilation_use_loader(compilation, assumption.class->loader);
+    VECTOR_PUSH(&compilation->arena, &compilation->assumptions, assumption);
+}
+
+void compilation_use_loader(struct compilation *compilation, struct loader *loader)
+{
+    if (loader->is_permanent)
+        return;
+    VECTOR_FOR_EACH(known, &compilation->loaders) {
+        if (*known == loader)
+            return;
+    }
+    VECTOR_PUSH(&compilation->arena, &compilation->loaders, loader);
+}
