@@ -48,7 +48,10 @@ struct method {
     const struct bytecode *code;    /* Without subroutines once the class is linked. */
     uint16_t access, annotations;
     enum linker linker;
-    int32_t vtable_index; /* Valid once linked. Interface methods have none. */
+    bool is_overridden; /* By a linked class, now or once. See hierarchy.h. */
+    /* An interface's methods have none, nor do those that neither override nor can be overridden.
+     */
+    int32_t vtable_index;
 
     void *_Atomic interpreter_data; /* The interpreter's, made on first use. */
     builtin_function *builtin;      /* Natives: one of these two, once bound. */
@@ -79,6 +82,12 @@ enum __attribute__((packed)) layout {
 /* `count` adjacent reference fields. */
 struct reference_run {
     uint32_t offset, count;
+};
+
+/* The room that is taken in an instance: everything below `end`, except the holes. */
+struct field_space {
+    uint32_t end;      /* A multiple of 8. */
+    uint32_t holes[3]; /* Offsets of free slots of 1, 2 and 4 bytes, or 0. */
 };
 
 /* Finds the method that a class runs for an interface method. Open-addressed by
@@ -136,9 +145,32 @@ struct class
     enum java_type primitive_type; /* Meaningful if is_primitive. */
     bool is_primitive, is_hidden, has_finalizer;
     void *_Atomic *resolved; /* By pool index: see resolve.h. */
+    struct package *package; /* Equal pointers mean the same run-time package. See module.h. */
+    /* A class that the JDK generates for reflection: exempt from verification and access checks. */
+    bool is_reflection_accessor;
+
+    /* The rest is private to the files that load and link classes. */
+    bool declares_defaults;    /* An interface with an instance method that has a body. */
+    _Atomic int16_t modifiers; /* One more than class_modifiers, or 0 until someone asks. */
+    uint32_t all_interface_count;
+    struct class **all_interfaces; /* Direct or not, each once. */
+    struct class *primary_parent;  /* `super`, except that a String[] has Object[]. */
+    uint16_t
+        *method_slots; /* 1 + an index into `methods`, open-addressed by name and descriptor. */
+    uint32_t method_slot_mask, itable_count;
+    struct field_space field_space;
+    uint32_t concrete_count;  /* Linked concrete classes among this one and its subtypes. */
+    uint32_t concrete_digest; /* Their addresses, combined by exclusive or. */
+    struct subtype_link *subtypes, *supertype_links;
+    struct class *_Atomic nest_host;
+    const char *_Atomic external_name;
+    struct thread *initializing_thread;
+    root initialization_error;
+    struct class *next_in_loader;
+
     uint32_t vtable_length;
-    /* Filled when linked. Where selection fails, the entry is an abstract method; calling one
-     * throws what method_throw_unselectable does. */
+    /* Holds the methods of classes only: a default method is always found through the itable. An
+     * entry may be abstract; calling one throws what method_throw_unselectable does. */
     struct method *vtable[];
 };
 
@@ -184,6 +216,11 @@ struct class *class_of_mirror(const struct object *mirror);
 struct object *class_module(const struct class *class);
 /* As Class.getName gives it. Lives as long as the class. */
 const char *class_external_name(const struct class *class);
+
+/* As Class.getModifiers gives them. */
+int class_modifiers(struct class *class);
+/* The innermost component of an array; any other class itself. */
+const struct class *class_bottom_element(const struct class *class);
 
 /* Look-ups without access checks; null if absent. The last two search the supertypes as
  * resolution does. */

@@ -43,6 +43,21 @@ extern struct known_offsets offsets;
 /* Null until loaded. Object, Object[], String and Class always are. */
 extern struct class *known_classes[KNOWN_CLASS_COUNT];
 
+/* For the boot loader. KNOWN_CLASS_COUNT stands for any class that is not in the table. */
+struct injected_field {
+    const struct symbol *name, *descriptor;
+};
+
+enum {
+    MAX_INJECTED_FIELDS = 8
+};
+
+void well_known_initialize(void);
+enum known_class well_known_identify(const struct symbol *name);
+/* Returns how many it stored. */
+int well_known_injected_fields(enum known_class which, struct injected_field *fields);
+void well_known_record_offsets(enum known_class which, struct class *class);
+
 /* These load the class, but do not initialize it. Null with an exception pending. May collect. */
 struct class *known_class(struct thread *thread, enum known_class which);
 struct method *known_method(struct thread *thread, enum known_method which);

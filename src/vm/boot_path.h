@@ -1,0 +1,16 @@
+/* Where the boot loader finds class files: a module's patches, then the JDK's image; and for a
+ * package of no module, the entries of -Xbootclasspath/a. */
+#pragma once
+
+#include "vm/module.h"
+
+struct boot_resource {
+    const uint8_t *bytes; /* In the boot loader's arena. Null if the class was not found. */
+    size_t length;
+    const char *source; /* The jar or folder; null for the image. */
+};
+
+/* Exits with a message if the image cannot be opened. */
+void boot_path_open(const char *java_home);
+/* Thread-safe. Never collects. */
+struct boot_resource boot_path_find(const struct module *module, const struct symbol *class_name);

@@ -1,0 +1,137 @@
+/* The life of a struct loader: see loader.h. */
+#include "vm/class_construction.h"
+#include "vm/compiler_hooks.h"
+#include "vm/dictionary.h"
+#include "vm/mm/heap.h"
+#include "vm/mm/roots.h"
+#include "vm/module.h"
+#include <stdlib.h>
+
+struct loader *boot_loader, *all_loaders;
+pthread_mutex_t tables_mutex = PTHREAD_MUTEX_INITIALIZER;
+_Atomic uint64_t loaded_class_count;
+static uint64_t unloaded_class_count;
+
+void *loader_allocate(struct loader *loader, size_t size)
+{
+    pthread_mutex_lock(&loader->arena_mutex);
+    void *memory = arena_allocate(&loader->arena, size);
+    pthread_mutex_unlock(&loader->arena_mutex);
+    return memory;
+}
+
+/* The caller holds tables_mutex, or is the only thread. */
+static struct loader *loader_create(struct thread *thread, struct object *class_loader)
+{
+    struct loader *loader = allocate_zeroed(sizeof *loader);
+    pthread_mutex_init(&loader->arena_mutex, NULL);
+    loader->definer = loader->resolver = loader;
+    loader->dictionary.arena = loader->packages.arena = &loader->table_arena;
+    loader->roots = root_pool_create(loader);
+    loader->object = root_create(thread, loader->roots, class_loader);
+    loader->unnamed_module = module_create(loader, NULL);
+    loader->next = all_loaders;
+    all_loaders = loader;
+    return loader;
+}
+
+void loader_create_boot(struct thread *thread)
+{
+    boot_loader = loader_create(thread, NULL);
+    boot_loader->is_permanent = boot_loader->is_built_in = boot_loader->is_privileged = true;
+    java_base = module_create(boot_loader, symbol_of("java.base"));
+}
+
+struct loader *loader_create_for_hidden_class(struct thread *thread, struct loader *definer)
+{
+    pthread_mutex_lock(&tables_mutex);
+    struct loader *loader = loader_create(thread, *definer->object);
+    pthread_mutex_unlock(&tables_mutex);
+    loader->definer = definer;
+    loader->resolver = definer->resolver;
+    loader->is_permanent = true;
+    return loader;
+}
+
+static bool is_instance_of_boot_class(const struct object *object, const struct symbol *name)
+{
+    return object_class(object)->name == name && object_class(object)->loader == boot_loader;
+}
+
+struct loader *loader_of(struct thread *thread, struct object *class_loader)
+{
+    if (!class_loader)
+        return boot_loader;
+    _Atomic(struct loader *) *address =
+        &FIELD(_Atomic(struct loader *), class_loader, offsets.class_loader_address);
+    if (LIKELY(*address))
+        return *address;
+
+    struct loader *resolver = NULL;
+    if (is_instance_of_boot_class(class_loader,
+                                  SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
+        resolver =
+            loader_of(thread, load_reference(class_loader, offsets.class_loader_parent_loader))
+                ->resolver;
+    bool is_platform = is_instance_of_boot_class(
+        class_loader, SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
+    bool is_application = is_instance_of_boot_class(
+        class_loader, SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
+
+    pthread_mutex_lock(&tables_mutex);
+    if (!*address) {
+        struct loader *loader = loader_create(thread, class_loader);
+        loader->resolver = resolver ? resolver : loader;
+        loader->is_privileged = is_platform;
+        loader->is_permanent = loader->is_built_in = is_platform || is_application;
+        *address = loader;
+    }
+    pthread_mutex_unlock(&tables_mutex);
+    return *address;
+}
+
+static void loader_free(struct loader *loader)
+{
+    for (struct class *class = loader->classes, *next; class; class = next) {
+        next = class->next_in_loader;
+        unloaded_class_count += class->file != NULL;
+        low_memory_release(class, class_size(class->vtable_length));
+    }
+    root_pool_destroy(loader->roots);
+    arena_release(&loader->arena);
+    arena_release(&loader->table_arena);
+    pthread_mutex_destroy(&loader->arena_mutex);
+    free(loader);
+}
+
+void loaders_unload_unmarked(void)
+{
+    /* Dead classes refer to each other, so nothing is freed until all have been unlinked. */
+    struct loader *dead = NULL;
+    for (struct loader *loader = all_loaders; loader; loader = loader->next) {
+        if (!loader_is_dead(loader))
+            continue;
+        dead = loader;
+        compiler_hooks.loader_unloading(loader);
+        for (struct class *class = loader->classes; class; class = class->next_in_loader)
+            hierarchy_remove(class);
+    }
+    if (!dead)
+        return;
+    for (struct loader *loader = all_loaders; loader; loader = loader->next)
+        dictionary_forget_dead_loaders(loader);
+    for (struct loader **link = &all_loaders; *link;) {
+        struct loader *loader = *link;
+        if (loader_is_dead(loader)) {
+            *link = loader->next;
+            loader_free(loader);
+        } else {
+            link = &loader->next;
+        }
+    }
+}
+
+struct class_statistics class_statistics(void)
+{
+    return (struct class_statistics){loaded_class_count, unloaded_class_count};
+}

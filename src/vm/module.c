@@ -1,0 +1,126 @@
+/* Modules and run-time packages: see module.h. tables_mutex guards their lists. */
+#include "vm/module.h"
+#include "vm/mm/barrier.h"
+#include "vm/mm/roots.h"
+#include "vm/well_known.h"
+#include <string.h>
+
+struct module *java_base;
+
+struct module *module_create(struct loader *loader, const struct symbol *name)
+{
+    static _Atomic uint32_t last_number;
+    struct module *module = loader_allocate(loader, sizeof *module);
+    module->name = name;
+    module->loader = loader;
+    module->number = ++last_number;
+    return module;
+}
+
+struct object *module_object(const struct module *module)
+{
+    if (module->name || module->loader == boot_loader)
+        return handle_get(module->object);
+    return load_reference(*module->loader->object, offsets.class_loader_unnamed_module);
+}
+
+void module_set_object(struct thread *thread, struct module *module, struct object *object)
+{
+    module->object = root_create(thread, module->loader->roots, object);
+    FIELD(struct module *, object, offsets.java_module_address) = module;
+    if (module != java_base)
+        return;
+    for (struct class *class = boot_loader->classes; class; class = class->next_in_loader)
+        if (*class->mirror)
+            store_reference(thread, *class->mirror, offsets.class_module, object);
+}
+
+struct module *module_of(struct thread *thread, const struct object *object)
+{
+    if (load_reference(object, offsets.java_module_name))
+        return FIELD(struct module *, object, offsets.java_module_address);
+    return loader_of(thread, load_reference(object, offsets.java_module_loader))->unnamed_module;
+}
+
+const struct symbol *package_name_of(const struct symbol *class_name)
+{
+    const char *slash = memrchr(class_name->text, '/', class_name->length);
+    return symbol_intern(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+}
+
+static bool package_has_name(const void *package, const void *name)
+{
+    return ((const struct package *)package)->name == name;
+}
+
+struct package *package_find(struct loader *loader, const struct symbol *name)
+{
+    pthread_mutex_lock(&tables_mutex);
+    struct package *package =
+        hash_table_find(&loader->packages, name->hash, name, package_has_name);
+    pthread_mutex_unlock(&tables_mutex);
+    return package;
+}
+
+struct package *package_define(struct module *module, const struct symbol *name)
+{
+    struct loader *loader = module->loader;
+    pthread_mutex_lock(&tables_mutex);
+    struct package *package =
+        hash_table_find(&loader->packages, name->hash, name, package_has_name);
+    if (!package) {
+        package = ARENA_NEW(&loader->table_arena, struct package);
+        package->name = name;
+        package->module = module;
+        hash_table_add(&loader->packages, name->hash, package);
+    }
+    pthread_mutex_unlock(&tables_mutex);
+    return package;
+}
+
+static void numbers_add(struct loader *owner, module_numbers *numbers, const struct module *module)
+{
+    pthread_mutex_lock(&tables_mutex);
+    VECTOR_PUSH(&owner->table_arena, numbers, module->number);
+    pthread_mutex_unlock(&tables_mutex);
+}
+
+static bool numbers_contain(const module_numbers *numbers, const struct module *module)
+{
+    bool found = false;
+    pthread_mutex_lock(&tables_mutex);
+    for (uint32_t i = 0; i < numbers->count && !found; i++)
+        found = numbers->items[i] == module->number;
+    pthread_mutex_unlock(&tables_mutex);
+    return found;
+}
+
+void module_add_read(struct module *module, const struct module *target)
+{
+    if (!target)
+        module->reads_all_unnamed = true;
+    else if (module->name && target != java_base)
+        numbers_add(module->loader, &module->reads, target);
+}
+
+void package_add_export(struct package *package, const struct module *target)
+{
+    if (!target)
+        package->is_exported_to_unnamed = true;
+    else
+        numbers_add(package->module->loader, &package->exported_to, target);
+}
+
+bool module_reads(const struct module *module, const struct module *target)
+{
+    return !module->name || target == module || target == java_base ||
+           (!target->name && module->reads_all_unnamed) || numbers_contain(&module->reads, target);
+}
+
+bool package_is_exported_to(const struct package *package, const struct module *target)
+{
+    const struct module *module = package->module;
+    return package->is_exported_to_all || !module->name || module->is_open || module == target ||
+           (!target->name && package->is_exported_to_unnamed) ||
+           numbers_contain(&package->exported_to, target);
+}
