@@ -30,7 +30,7 @@ static const struct foreign_options groups[] = {
 
     {FOREIGN_WARNED, "has no effect on Winnow",
      "ActiveProcessorCount MaxRAM M??RAMPercentage InitialRAMPercentage M??RAMFraction "
-     "DisableExplicitGC ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError OnError "
+     "ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError OnError "
      "CompileCommandFile CompilerDirectivesFile CompileOnly MaxJavaStackTraceDepth "
      "StackTraceInThrowable -Xcheck:jni -Xrs"},
 

@@ -37,3 +37,4 @@ libwinnow_a_SOURCES += src/jdk/jvm_class_loading.c
 libwinnow_a_SOURCES += src/jdk/jvm_class_relations.c
 libwinnow_a_SOURCES += src/jdk/jvm_class_sharing.c
 libwinnow_a_SOURCES += src/jdk/jvm_module.c
+libwinnow_a_SOURCES += src/jdk/memory.c

@@ -68,7 +68,11 @@ struct thread {
     struct object *java_thread; /* Null early in its life, and for a compiler thread. */
     struct thread *next;        /* In all_threads. */
     pthread_t system_thread;
-    uint64_t retired_heap_bytes; /* The heap's: bytes in buffers that it has given up. */
+
+    /* The heap's. They start as zero. */
+    uint64_t claimed_heap_bytes;
+    uint32_t buffer_sizes[2]; /* By region. */
+    uint32_t critical_depth;
 
     /* The rest is private to threads, parking and monitors. */
     _Atomic uint32_t wakeups;     /* See vm/parking.h. */

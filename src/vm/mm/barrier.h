@@ -39,3 +39,6 @@ struct object *exchange_reference(struct thread *thread, struct object *object, 
 /* Copies references as memmove would, each of them whole. */
 void copy_references(struct thread *thread, narrow_reference *target,
                      const narrow_reference *source, size_t count);
+
+/* Marks the cards of a range of one object, for references written there without the barrier. */
+void dirty_cards(const void *start, size_t size);

@@ -40,6 +40,9 @@ void local_heap_give_up(struct thread *owner);
 /* Unlinks, without rewinding, the records of frames that lie below `stack_address`. */
 void local_heap_unwind(struct thread *thread, const void *stack_address);
 
+/* How far the calling thread could yet rewind. */
+const char *local_heap_lowest_mark(const struct thread *thread);
+
 /* Under -XX:+VerifyEscapes compiled code calls this in place of `top = *mark`. It poisons the
  * memory, and now and then first traces from the roots; if they reach anything at or above the
  * mark, it stops the VM with the object's site and the path. The caller's frames must be walkable.

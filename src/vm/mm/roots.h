@@ -6,7 +6,8 @@
 
 #include "vm/thread.h"
 
-/* Called for each slot, which may hold null. */
+/* Called for each slot, which may hold null. One walk must not visit a slot twice, unless it is a
+ * root. Until the collection ends, the object that a visited slot names may not be there yet. */
 struct reference_visitor {
     void (*visit)(struct reference_visitor *self, struct object **slot);
 };

@@ -1,0 +1,37 @@
+/* Sizes and identity hashes of objects. */
+#include "vm/mm/scan.h"
+
+size_t object_size(const struct object *object)
+{
+    return size_as(object, object_class(object));
+}
+
+/* SplitMix64, seeded by the order in which threads first hash, so that runs repeat. */
+static uint32_t next_hash(void)
+{
+    static _Atomic uint64_t seeds;
+    static _Thread_local uint64_t state;
+    if (!state)
+        state = ++seeds << 40;
+    uint64_t bits = state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    uint32_t hash = (uint32_t)(bits >> 33);
+    return hash ? hash : 1;
+}
+
+int32_t object_hash(struct object *object)
+{
+    uint32_t identity = atomic_load_explicit(&object->identity, memory_order_relaxed);
+    if (!(identity & IDENTITY_HASHED)) {
+        uint32_t hashed = next_hash() << 1 | IDENTITY_HASHED;
+        if (atomic_compare_exchange_strong(&object->identity, &identity, hashed))
+            identity = hashed;
+    }
+    return (int32_t)(identity >> 1);
+}
+
+void report_poisoned_object(const struct object *object)
+{
+    FATAL("the collector reached %p, which was rewound or collected", (const void *)object);
+}

@@ -1,0 +1,100 @@
+/* How large the heap and its spaces are. The nursery follows the share of time that collections
+ * take; the old space follows the live data. */
+#include "base/options.h"
+#include "vm/mm/collector.h"
+#include "vm/mm/pages.h"
+#include "vm/mm/spaces.h"
+
+#define SMALLEST_HEAP (2 * MEGABYTE) /* As in HotSpot. */
+#define LARGEST_DEFAULT_HEAP (30 * GIGABYTE)
+#define SMALLEST_NURSERY (256 * KILOBYTE)
+#define FIRST_NURSERY (16 * MEGABYTE) /* Fits a last-level cache. */
+#define LARGEST_NURSERY (2 * GIGABYTE)
+#define LEAST_OLD_HEADROOM (64 * MEGABYTE)
+
+/* Shares of time, above and below which the nursery doubles and halves. */
+#define COSTLY_SHARE 0.03
+#define NEGLIGIBLE_SHARE 0.001
+
+static size_t wanted_nursery_size;
+static uint64_t last_collection_end;
+static double recent_pauses, recent_time; /* Sums that halve at each collection. */
+
+static void check_options(void)
+{
+    if (!options.max_heap_size)
+        options.max_heap_size =
+            larger(smaller(available_memory() / 4, LARGEST_DEFAULT_HEAP) & -HUGE_PAGE_SIZE,
+                   larger(options.initial_heap_size, options.nursery_size / 2 * 3));
+    if (options.max_heap_size < SMALLEST_HEAP)
+        exit_with_error("the maximum heap is too small; use -Xmx2m or more");
+    if (options.initial_heap_size > options.max_heap_size)
+        exit_with_error("the initial heap (-Xms) is larger than the maximum heap (-Xmx)");
+    if (options.stress_collector < 0)
+        exit_with_error("StressCollector must not be negative");
+}
+
+static void resize_nursery(void)
+{
+    size_t room = spaces.max_size - space_used(&spaces.old);
+    nursery_resize(larger(smaller(wanted_nursery_size, room), SMALLEST_NURSERY));
+}
+
+/* The next full collection is due when the live data has doubled. In a crowded heap it is due when
+ * the nursery would have to shrink, or half of the remaining room has gone. */
+static void resize_old_space(size_t live)
+{
+    live = smaller(live, spaces.max_size);
+    size_t room = spaces.max_size - live;
+    size_t headroom = larger(larger(live, LEAST_OLD_HEADROOM), wanted_nursery_size);
+    if (options.initial_heap_size > live + wanted_nursery_size)
+        headroom = larger(headroom, options.initial_heap_size - live - wanted_nursery_size);
+    old_resize(live + smaller(headroom, room - smaller(wanted_nursery_size, room / 2)));
+}
+
+static void adapt_nursery(uint64_t start, uint64_t end)
+{
+    recent_pauses = recent_pauses / 2 + (double)(end - start);
+    recent_time = recent_time / 2 + (double)(end - last_collection_end);
+    last_collection_end = end;
+    double share = recent_pauses / recent_time;
+    if (share > COSTLY_SHARE)
+        wanted_nursery_size = smaller(2 * wanted_nursery_size, spaces.max_nursery_size);
+    else if (share < NEGLIGIBLE_SHARE && wanted_nursery_size > FIRST_NURSERY)
+        wanted_nursery_size = larger(wanted_nursery_size / 2, FIRST_NURSERY);
+}
+
+void sizing_initialize(void)
+{
+    check_options();
+    size_t max_size = options.max_heap_size & -(size_t)OBJECT_ALIGNMENT;
+    size_t largest = options.nursery_size ? smaller(options.nursery_size, max_size)
+                                          : smaller(max_size / 3, LARGEST_NURSERY);
+    spaces_initialize(max_size, larger(largest, SMALLEST_NURSERY));
+    wanted_nursery_size = spaces.max_nursery_size;
+    if (!options.nursery_size)
+        wanted_nursery_size =
+            smaller(wanted_nursery_size, larger(FIRST_NURSERY, options.initial_heap_size / 3));
+    resize_nursery();
+    resize_old_space(0);
+}
+
+size_t nursery_capacity(void)
+{
+    return space_capacity(&spaces.eden) + space_capacity(&spaces.survivor);
+}
+
+size_t old_capacity(void)
+{
+    return larger(space_capacity(&spaces.old), space_used(&spaces.old));
+}
+
+void sizing_adapt(enum collection_kind kind, uint64_t start, uint64_t end, size_t old_request)
+{
+    /* A full collection says something about the nursery only if a large object has missed it. */
+    if (!options.nursery_size && (kind == COLLECT_YOUNG || old_request))
+        adapt_nursery(start, end);
+    resize_nursery();
+    if (kind == COLLECT_FULL)
+        resize_old_space(space_used(&spaces.old) + old_request);
+}
