@@ -29,7 +29,7 @@ static const struct foreign_options groups[] = {
      "Flags VMOptionsFile"},
 
     {FOREIGN_WARNED, "has no effect on Winnow",
-     "ActiveProcessorCount MaxRAM M??RAMPercentage InitialRAMPercentage M??RAMFraction "
+     "MaxRAM M??RAMPercentage InitialRAMPercentage M??RAMFraction "
      "ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError OnError "
      "CompileCommandFile CompilerDirectivesFile CompileOnly MaxJavaStackTraceDepth "
      "StackTraceInThrowable -Xcheck:jni -Xrs"},
@@ -63,7 +63,7 @@ static const struct foreign_options groups[] = {
      "Unlock*VMOptions PrintGC?* PrintHeapAtGC PrintTenuringDistribution PrintCommandLineFlags "
      "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutput* ErrorFile "
      "HeapDumpOnOutOfMemoryError HeapDumpPath CreateCoredumpOnCrash NativeMemoryTracking "
-     "UsePerfData PerfDisableSharedMem DisableAttachMechanism EnableDynamicAgentLoading "
+     "UsePerfData PerfDisableSharedMem EnableDynamicAgentLoading "
      "ShowCodeDetailsInExceptionMessages MaxFDLimit --illegal-access=*"},
     /* The hooks that an embedder may offer to JNI_CreateJavaVM. */
     {FOREIGN_ACCEPTED, NULL, "exit abort vfprintf"},

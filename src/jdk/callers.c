@@ -81,11 +81,8 @@ EXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env)
 static void add_domain(struct thread *thread, handle first, const struct object *mirror)
 {
     struct object *domain = mirror ? load_reference(mirror, offsets.class_protection_domain) : NULL;
-    for (handle known = first; known < thread->handle_top; known++)
-        if (*known == domain)
-            return;
     if (domain)
-        handle_create(thread, domain);
+        handles_add_once(thread, first, domain);
 }
 
 /* Gathers protection domains as handles, down to the caller of doPrivileged. Returns whether there

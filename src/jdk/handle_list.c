@@ -4,6 +4,14 @@
 #include "vm/mm/barrier.h"
 #include "vm/mm/heap.h"
 
+void handles_add_once(struct thread *thread, handle first, struct object *object)
+{
+    for (handle known = first; known < thread->handle_top; known++)
+        if (*known == object)
+            return;
+    handle_create(thread, object);
+}
+
 struct handle_list handles_from_array(struct thread *thread, const struct object *array)
 {
     handle first = thread->handle_top;

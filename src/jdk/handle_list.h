@@ -15,6 +15,9 @@ static inline struct handle_list handles_since(const struct thread *thread, hand
     return (struct handle_list){first, (int32_t)(thread->handle_top - first)};
 }
 
+/* Makes a handle, unless one from `first` on has the object. For short lists. */
+void handles_add_once(struct thread *thread, handle first, struct object *object);
+
 struct handle_list handles_from_array(struct thread *thread, const struct object *array);
 
 /* `element_name` names a boot class. Null with an exception pending. May collect. */

@@ -1,5 +1,6 @@
 /* Asynchronous signals. A handler only counts the signal; the dispatcher thread then hands it to
  * Java, which runs the shutdown hooks for SIGINT and its like, or serves SIGQUIT itself. */
+#include "jdk/attach.h"
 #include "jdk/binding.h"
 #include "jdk/crash_report.h"
 #include "jdk/thread_dump.h"
@@ -47,10 +48,10 @@ void signals_initialize(void)
 static void dispatch(struct thread *thread, int number)
 {
     HANDLE_SCOPE(thread);
-    if (number == SIGQUIT)
-        thread_dump_print(thread, stdout);
-    else
+    if (number != SIGQUIT)
         call_known(thread, METHOD_signal_dispatch, number);
+    else if (!attach_if_requested(thread))
+        thread_dump_print(thread, stdout);
     if (thread->exception)
         exception_describe(thread);
 }

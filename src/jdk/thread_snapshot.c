@@ -9,18 +9,13 @@
 #include "vm/safepoint.h"
 #include "vm/well_known.h"
 
-static bool has_live_peer(const struct thread *thread)
-{
-    return thread->java_thread && thread_of_peer(thread->java_thread);
-}
-
 struct handle_list live_peers(struct thread *thread)
 {
     threads_lock(thread);
     handle first = thread->handle_top;
     FOR_EACH_THREAD(each) {
-        struct object *peer = __atomic_load_n(&each->java_thread, __ATOMIC_RELAXED);
-        if (peer && thread_of_peer(peer))
+        struct object *peer = thread_live_peer(each);
+        if (peer)
             handle_create(thread, peer);
     }
     threads_unlock();
@@ -71,8 +66,6 @@ static void record_frames(struct thread *thread, struct arena *arena, struct thr
         struct class *holder = cursor.method->holder;
         if (snapshot->frames.count >= (uint32_t)max_depth)
             break;
-        if (method_is_hidden(cursor.method))
-            continue;
         if (!holder->loader->is_permanent)
             handle_create(thread, *holder->mirror); /* Keeps the method from being unloaded. */
         VECTOR_PUSH(arena, &snapshot->frames, {cursor.method, cursor.bci});
@@ -132,10 +125,21 @@ struct object *snapshot_stack_trace(struct thread *thread, const struct thread_s
     return *trace;
 }
 
+struct handle_list contended_synchronizers(struct thread *thread)
+{
+    world_stop(thread);
+    handle first = thread->handle_top;
+    FOR_EACH_THREAD(each)
+        if (thread_live_peer(each) && is_parked(each) && awaited_peer(each))
+            handle_create(thread, awaited_object(each));
+    world_resume(thread);
+    return handles_since(thread, first);
+}
+
 /* The one thread, if any, that keeps `owner` from going on. */
 static struct thread *obstacle_of(const struct thread *owner, bool synchronizers)
 {
-    if (!has_live_peer(owner) ||
+    if (!thread_live_peer(owner) ||
         !(status_of(owner) == STATUS_BLOCKED || (synchronizers && is_parked(owner))))
         return NULL;
     struct object *peer = awaited_peer(owner);

@@ -26,7 +26,7 @@ struct thread_snapshot {
     handle awaited;       /* The monitor or the blocker that it is waiting for; may hold null. */
     handle awaited_owner; /* The peer that holds it; may hold null. */
     struct handle_list monitors;          /* Those that it holds. */
-    VECTOR(struct frame_snapshot) frames; /* Newest first, without the hidden ones. */
+    VECTOR(struct frame_snapshot) frames; /* Newest first, hidden ones too, as in HotSpot. */
 };
 
 /* The java.lang.Thread of every live thread, oldest first. */
@@ -38,6 +38,10 @@ struct thread_snapshot *take_snapshots(struct thread *thread, struct arena *aren
 
 /* A StackTraceElement[]. Null with an exception pending. */
 struct object *snapshot_stack_trace(struct thread *thread, const struct thread_snapshot *snapshot);
+
+/* The java.util.concurrent locks that one thread holds and another is parked on, some perhaps
+ * several times. Finding all that are held would take a walk of the heap. */
+struct handle_list contended_synchronizers(struct thread *thread);
 
 /* The peers of the threads that are in a cycle of waiting for each other's monitors, and with
  * `synchronizers` also for each other's java.util.concurrent locks. */

@@ -59,3 +59,5 @@ libwinnow_a_SOURCES += src/vm/module.h
 libwinnow_a_SOURCES += src/vm/resolve.c
 libwinnow_a_SOURCES += src/vm/subtypes.c
 libwinnow_a_SOURCES += src/vm/well_known.c
+libwinnow_a_SOURCES += src/vm/diagnostic_command.c
+libwinnow_a_SOURCES += src/vm/diagnostic_command.h

@@ -60,6 +60,8 @@ struct compiler_hooks {
      * a space and within the line. */
     void (*describe_compilation)(FILE *stream);
     void (*describe_code)(const void *address, FILE *stream);
+    /* The time spent compiling so far, for CompilationMXBean. May be null. */
+    int64_t (*compilation_nanoseconds)(void);
     /* Once Java code can run in any thread: starts the compiler's threads. May collect. */
     void (*start)(struct thread *thread);
 };

@@ -15,8 +15,8 @@
 
 enum {
     STACK_RESERVE = 96 * KILOBYTE,
-    SMALLEST_STACK = 64 * KILOBYTE, /* Beyond the reserve. */
-    LARGEST_STACK = GIGABYTE,
+    SMALLEST_STACK = 64 * KILOBYTE,       /* Beyond the reserve. */
+    LARGEST_INTERPRETER_STACK = GIGABYTE, /* An embedder's stack may be unlimited. */
     SIGNAL_STACK_SIZE = 128 * KILOBYTE,
     HANDLE_AREA_SIZE = 8 * MEGABYTE,
     INTERPRETER_SLACK = MEGABYTE,
@@ -49,8 +49,6 @@ static size_t usable_stack_size(size_t requested)
     size_t size = requested ? requested : (size_t)options.thread_stack_kilobytes * KILOBYTE;
     if (!size)
         return MEGABYTE;
-    if (size > LARGEST_STACK)
-        return LARGEST_STACK;
     return size < SMALLEST_STACK ? SMALLEST_STACK : align_up(size, 4 * KILOBYTE);
 }
 
@@ -66,6 +64,8 @@ static void add_to_list(struct thread *thread)
 struct thread *thread_create(struct thread *parent, size_t stack_size)
 {
     size_t interpreter_size = usable_stack_size(stack_size) / 2 * 3;
+    if (interpreter_size > LARGEST_INTERPRETER_STACK)
+        interpreter_size = LARGEST_INTERPRETER_STACK;
     size_t size = SIGNAL_STACK_SIZE + HANDLE_AREA_SIZE + interpreter_size + INTERPRETER_SLACK;
     char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -156,6 +156,7 @@ void thread_detach(struct thread *thread)
 {
     monitors_release_all(thread);
     heap_detach_thread(thread);
+    free(thread->handle_notes.items);
     sigaltstack(&thread->former_signal_stack, NULL);
     current_thread = NULL;
     destroy(thread, thread);

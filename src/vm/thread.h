@@ -134,6 +134,8 @@ void thread_start_peer(struct thread *thread, handle peer);
 /* Null unless the java.lang.Thread is alive. The result may end at any moment, unless the threads
  * are locked; but a thread's memory is only ever reused for another thread. */
 struct thread *thread_of_peer(const struct object *peer);
+/* The other way round: null unless `owner` has a peer that is alive. */
+struct object *thread_live_peer(const struct thread *owner);
 
 /* The values of Thread.threadStatus. */
 enum thread_status {

@@ -68,6 +68,12 @@ struct thread *thread_of_peer(const struct object *peer)
     return FIELD(struct thread *volatile, peer, offsets.thread_address);
 }
 
+struct object *thread_live_peer(const struct thread *owner)
+{
+    struct object *peer = __atomic_load_n(&owner->java_thread, __ATOMIC_RELAXED);
+    return peer && thread_of_peer(peer) ? peer : NULL;
+}
+
 void thread_set_status(struct thread *owner, enum thread_status status)
 {
     if (owner->java_thread)

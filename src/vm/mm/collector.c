@@ -29,6 +29,7 @@ struct collection {
 static pthread_rwlock_t gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static struct heap_statistics totals;
 static int64_t start_time;
+size_t heap_peak_bytes[2];
 
 uint64_t heap_uptime(void)
 {
@@ -121,6 +122,8 @@ static void collect(struct collection collection)
 {
     if (options.verify_heap)
         verify_heap("before a collection");
+    heap_peak_bytes[COLLECT_YOUNG] = larger(heap_peak_bytes[COLLECT_YOUNG], young_used());
+    heap_peak_bytes[COLLECT_FULL] = larger(heap_peak_bytes[COLLECT_FULL], space_used(&spaces.old));
     size_t used_before = spaces.max_size - heap_room();
     uint64_t start = heap_uptime();
     trace_and_move(&collection);

@@ -60,6 +60,8 @@ struct heap_statistics {
 };
 
 struct heap_statistics heap_statistics(void);
+/* The most that the young and the old space have held when a collection began. May be reset. */
+extern size_t heap_peak_bytes[2];
 
 /* The references that the collector has cleared, chained through Reference.discovered. */
 bool pending_references_exist(void);
