@@ -46,8 +46,8 @@ static bool choose_name(struct thread *thread, struct class_plan *plan, const ch
 {
     plan->name = plan->is_hidden && wanted ? symbol_of(wanted) : plan->file->name;
     if (wanted && strcmp(wanted, plan->name->text) != 0)
-        return LINKAGE_ERROR(thread, NoClassDefFoundError, "%s (wrong name: %s)", plan->name->text,
-                             wanted);
+        return LINKAGE_ERROR(thread, NoClassDefFoundError, "%s (wrong name: %s)", wanted,
+                             plan->name->text);
     const struct symbol *package = package_name_of(plan->name);
     if (!plan->loader->definer->is_privileged && is_reserved_name(plan->name->text))
         return LINKAGE_ERROR(thread, SecurityException, "Prohibited package name: %s",

@@ -228,7 +228,7 @@ void method_throw_unselectable(struct thread *thread, struct class *receiver, st
                   method->access & ACCESS_ABSTRACT ? "abstract " : "",
                   describe_method(text, NULL, name, descriptor), describe_kind(method->holder),
                   class_external_name(method->holder),
-                  selected == method
+                  selected == method || class_is_interface(selected->holder)
                       ? ""
                       : arena_format(text, " Selected method is 'abstract %s'.",
                                      describe_method(text, selected->holder, name, descriptor)));

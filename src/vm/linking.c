@@ -43,7 +43,7 @@ static bool constrain_overriding(struct thread *thread, const struct class *clas
         throw_new(
             thread, "java/lang/LinkageError",
             "loader constraint violation for class %s: when selecting overriding method '%s' "
-            "the class loader %s of the selected method's type %s and the class loader %s for "
+            "the class loader %s of the selected method's type %s, and the class loader %s for "
             "its super type %s %s (%s; %s)",
             class_external_name(class),
             describe_method(&text, holder, method->name, method->descriptor), holder_loader,
