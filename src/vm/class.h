@@ -56,6 +56,7 @@ struct method {
     void *_Atomic interpreter_data; /* The interpreter's, made on first use. */
     builtin_function *builtin;      /* Natives: one of these two, once bound. */
     void *_Atomic jni_function;
+    struct jni_call *_Atomic jni_call; /* Set once the method is known not to be a builtin. */
 };
 
 enum __attribute__((packed)) class_state {

@@ -4,6 +4,9 @@
 
 #include "vm/class.h"
 
+/* Prepares the errors that must be thrown without running Java code. May collect. */
+void exceptions_initialize(struct thread *thread);
+
 /* `class_name` has slashes and is in the boot loader. A null `format` gives no message. */
 void throw_new(struct thread *thread, const char *class_name, const char *format, ...)
     PRINTF_LIKE(3);
@@ -27,9 +30,15 @@ void throw_out_of_memory(struct thread *thread, const char *message);
 bool exception_is(struct thread *thread, const char *class_name);
 /* Prints the pending exception as Java would, and clears it. */
 void exception_describe(struct thread *thread);
+/* Prints a Throwable and its causes on standard error, without running Java code. */
+void exception_print_plainly(const struct object *throwable);
 
 /* Records the thread's stack in a Throwable. May collect. */
 void exception_fill_stack_trace(struct thread *thread, handle throwable);
+/* The frame that made a Throwable. False if it has no trace, or that frame was hidden. */
+bool exception_top_frame(const struct object *throwable, struct method **method, uint32_t *bci);
+/* Fills the StackTraceElements in `elements`, one for each recorded frame. May collect. */
+void exception_fill_elements(struct thread *thread, handle throwable, handle elements);
 /* Fills a StackTraceElement. False with an exception pending. May collect. */
 bool stack_trace_element_fill(struct thread *thread, handle element, struct method *method,
                               uint32_t bci);

@@ -19,6 +19,33 @@ struct frame {
     uintptr_t kind;
 };
 
+/* A FRAME_NATIVE: a native method, or any method that is about to start. Its references are those
+ * of its signature. */
+struct argument_frame {
+    struct frame link;
+    struct method *method;
+    union value *arguments;
+    struct thread *thread;
+};
+
+static inline void argument_frame_pop(struct argument_frame *frame)
+{
+    frame->thread->top_frame = frame->link.caller;
+}
+
+/* Pushes one until the end of the enclosing block. */
+#define ARGUMENT_FRAME(thread, method, arguments)                                         \
+    struct argument_frame argument_frame __attribute__((cleanup(argument_frame_pop))) = { \
+        {(thread)->top_frame, FRAME_NATIVE}, method, arguments, thread};                  \
+    (thread)->top_frame = &argument_frame.link
+
+/* What a synchronized method locks. */
+static inline struct object *method_lock_object(const struct method *method,
+                                                const union value *arguments)
+{
+    return method->access & ACCESS_STATIC ? *method->holder->mirror : arguments[0].reference;
+}
+
 /* Visits Java methods, newest first, with inlined ones as if they had been called. It stays valid
  * across collections and calls while its frames last. */
 struct frame_cursor {

@@ -31,10 +31,11 @@ struct resumption {
 };
 
 /* Deoptimization takes two steps, between which the compiled frame is popped and nothing may
- * collect. The first copies the frames to the interpreter's stack, on top of thread->top_frame as
- * it was when the compiled method was entered. It never fails or collects. */
+ * collect. The first copies the frames to the interpreter's stack, but does not link them.
+ * It never fails or collects. */
 void interpreter_prepare_resumption(struct thread *thread, const struct resumption *resumption);
-/* Runs them until the oldest returns or throws. May collect. */
+/* Links them on top of thread->top_frame as it is now, and runs them until the oldest returns or
+ * throws. May collect. */
 union value interpreter_resume(struct thread *thread);
 
 /* The entry for a compiled caller: call_method, but by the compiler's hooks it may find the method

@@ -4,7 +4,8 @@
  * replace. A JNI function is called in the safe state, with a null handle for a null reference. */
 #pragma once
 
-#include "vm/class.h"
+#include "vm/frame.h"
+#include "vm/mm/roots.h"
 
 struct builtin {
     const char *class_name, *name;
@@ -18,3 +19,24 @@ void builtins_register(const struct builtin *table, size_t count);
 /* Opens libjava, where the other natives of boot classes are found. */
 void natives_initialize(const char *java_home);
 void *native_library_symbol(const char *name);
+
+/* Null if the VM has none for `method`. Never collects. */
+builtin_function *builtin_find(const struct method *method);
+/* Finds the function by its JNI name, and stores it in the method. Null with UnsatisfiedLinkError
+ * pending. May collect. */
+void *jni_function_bind(struct thread *thread, struct method *method);
+
+union value native_call_slowly(struct thread *thread, struct method *method,
+                               union value *arguments);
+
+/* Binds `method` if need be, and runs it in a frame of its own. The collector updates `arguments`.
+ */
+static inline union value native_call(struct thread *thread, struct method *method,
+                                      union value *arguments)
+{
+    ARGUMENT_FRAME(thread, method, arguments);
+    HANDLE_SCOPE(thread);
+    if (LIKELY(method->builtin && !(method->access & ACCESS_SYNCHRONIZED)))
+        return method->builtin(thread, arguments);
+    return native_call_slowly(thread, method, arguments);
+}

@@ -100,6 +100,7 @@ static void destroy(struct thread *caller, struct thread *thread)
     char *mapping = thread->mapping;
     size_t mapping_size = thread->mapping_size;
     threads_lock(caller);
+    free(thread->frame_locks.items);
     *thread->link = thread->next;
     if (thread->next)
         thread->next->link = thread->link;

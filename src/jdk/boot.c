@@ -1,0 +1,109 @@
+/* The boot sequence. The order of the class library's part is fixed by what each initializer needs,
+ * not by any specification. */
+#include "jdk/boot.h"
+#include "jdk/binding.h"
+#include "vm/call.h"
+#include "vm/compiler_hooks.h"
+#include "vm/exception.h"
+#include "vm/java_string.h"
+#include "vm/loader.h"
+#include "vm/mm/heap.h"
+#include "vm/native.h"
+#include <stdio.h>
+#include <unistd.h>
+
+static void exit_if_failed(struct thread *thread)
+{
+    if (!thread->exception)
+        return;
+    fputs("Error occurred during initialization of VM\n", stderr);
+    exception_print_plainly(thread->exception);
+    _exit(1);
+}
+
+static void initialize_class(struct thread *thread, const char *name)
+{
+    struct class *class = class_load(thread, boot_loader, symbol_of(name));
+    if (class)
+        class_initialize(thread, class);
+    exit_if_failed(thread);
+}
+
+static void create_main_thread(struct thread *thread)
+{
+    HANDLE_SCOPE(thread);
+    handle system = handle_create(thread, construct_known(thread, METHOD_thread_group_new_system));
+    exit_if_failed(thread);
+    handle name = handle_create(thread, string_from_utf8(thread, "main"));
+    exit_if_failed(thread);
+    handle group =
+        handle_create(thread, construct_known(thread, METHOD_thread_group_new, system, name));
+    exit_if_failed(thread);
+    thread_create_peer(thread, group, "main", false);
+    exit_if_failed(thread);
+}
+
+/* The class's initializer leaves them zero. */
+static void set_unsafe_constants(struct thread *thread)
+{
+    initialize_class(thread, "jdk/internal/misc/UnsafeConstants");
+    struct object *statics = *known_classes[KNOWN_unsafe_constants]->mirror;
+    FIELD(int32_t, statics, offsets.unsafe_constants_address_size) = sizeof(void *);
+    FIELD(int32_t, statics, offsets.unsafe_constants_page_size) = getpagesize();
+    FIELD(bool, statics, offsets.unsafe_constants_unaligned_access) = true;
+}
+
+static void start_class_library(struct thread *thread)
+{
+    initialize_class(thread, "java/lang/String");
+    initialize_class(thread, "java/lang/System");
+    initialize_class(thread, "java/lang/Class");
+    create_main_thread(thread);
+    initialize_class(thread, "java/lang/Module");
+    set_unsafe_constants(thread);
+    initialize_class(thread, "java/lang/reflect/Method");
+    initialize_class(thread, "java/lang/ref/Finalizer");
+    call_known(thread, METHOD_system_phase_1);
+    exit_if_failed(thread);
+
+    initialize_class(thread, "java/lang/OutOfMemoryError");
+    initialize_class(thread, "java/lang/StackOverflowError");
+    initialize_class(thread, "java/lang/NullPointerException");
+    signals_start_dispatcher(thread);
+
+    /* It prints its own errors: to standard output and without a trace, for these arguments. */
+    if (call_known(thread, METHOD_system_phase_2, false, false).i != 0)
+        _exit(1);
+    exit_if_failed(thread);
+    call_known(thread, METHOD_system_phase_3);
+    exit_if_failed(thread);
+}
+
+static void register_builtins(void)
+{
+    object_register_builtins();
+    class_register_builtins();
+    thread_register_builtins();
+    unsafe_register_builtins();
+    method_handle_register_builtins();
+    support_register_builtins();
+}
+
+struct thread *boot_vm(void)
+{
+    java_home_find();
+    properties_initialize();
+    heap_initialize();
+    signals_initialize();
+    thread_jni_functions = &jni_functions;
+    struct thread *thread = thread_attach();
+    if (!thread)
+        exit_with_error("too little memory for the main thread");
+    natives_initialize(java_home);
+    register_builtins();
+    classes_bootstrap(thread, java_home);
+    exceptions_initialize(thread);
+    start_class_library(thread);
+    compiler_hooks.start(thread);
+    return thread;
+}

@@ -1,0 +1,116 @@
+/* Where the JDK is, and the system properties and arguments that the VM reports to it. */
+#include "base/options.h"
+#include "base/text.h"
+#include "config.h"
+#include "jdk/binding.h"
+#include "jdk/boot.h"
+#include "vm/native.h"
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#define JAVA_VERSION "17"
+
+const char *java_home;
+static struct arena permanent;
+
+/* The JDK of the launcher that has loaded us; null if another program has. */
+static const char *launcher_home(void)
+{
+    Dl_info library;
+    void *launch = dlsym(RTLD_DEFAULT, "JLI_Launch");
+    if (!launch || !dladdr(launch, &library))
+        return NULL;
+    const char *path = library.dli_fname; /* HOME/lib/libjli.so */
+    return arena_format(&permanent, "%.*s/..", (int)(strrchr(path, '/') - path), path);
+}
+
+void java_home_find(void)
+{
+    static char path[PATH_MAX];
+    const char *home = launcher_home() ?: options_property("java.home") ?: getenv("WINNOW_JDK");
+    if (!home || !*home)
+        home = CONFIGURED_JDK;
+    java_home = realpath(home, path) ?: home;
+
+    const char *key = "JAVA_VERSION=\"";
+    const char *release = text_read_file(&permanent, arena_format(&permanent, "%s/release", home));
+    const char *line = release ? strstr(release, key) : NULL;
+    if (!line)
+        exit_with_error("%s is not a JDK; Winnow needs an OpenJDK " JAVA_VERSION, java_home);
+    const char *version = line + strlen(key);
+    if (strtol(version, NULL, 10) != strtol(JAVA_VERSION, NULL, 10))
+        exit_with_error("%s is JDK %.*s; Winnow needs an OpenJDK " JAVA_VERSION, java_home,
+                        (int)strcspn(version, "\""), version);
+}
+
+static const char *library_path(void)
+{
+    const char *system =
+        "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:"
+        "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib";
+    const char *user = getenv("LD_LIBRARY_PATH");
+    return user ? arena_format(&permanent, "%s:%s", user, system) : system;
+}
+
+static const char *execution_mode(void)
+{
+    if (!options.use_compiler)
+        return "interpreted mode";
+    return options.use_interpreter ? "mixed mode" : "compiled mode";
+}
+
+void properties_initialize(void)
+{
+    const struct property defaults[] = {
+        {"java.home", java_home},
+        {"java.class.path", getenv("CLASSPATH") ?: ""},
+        {"java.library.path", library_path()},
+        {"sun.boot.library.path", arena_format(&permanent, "%s/lib", java_home)},
+        {"java.vm.name", "Winnow VM for OpenJDK"},
+        {"java.vm.version", PACKAGE_VERSION},
+        {"java.vm.vendor", PACKAGE_NAME},
+        {"java.vm.info", execution_mode()},
+        {"java.vm.specification.name", "Java Virtual Machine Specification"},
+        {"java.vm.specification.vendor", "Oracle Corporation"},
+        {"java.vm.specification.version", JAVA_VERSION},
+        {"jdk.debug", "release"},
+        {"sun.management.compiler", options.use_compiler ? "Winnow compiler" : NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(defaults); i++)
+        if (defaults[i].value && !options_property(defaults[i].key))
+            options_set_property(defaults[i].key, defaults[i].value);
+}
+
+/* Decodes each text as the platform's encoding says. Null with an exception pending. */
+static jobjectArray platform_strings(JNIEnv *env, const char *const *texts, uint32_t count)
+{
+    jstring (*decode)(JNIEnv *, const char *) = native_library_symbol("JNU_NewStringPlatform");
+    jclass string_class = (*env)->FindClass(env, "java/lang/String");
+    jobjectArray array = (*env)->NewObjectArray(env, (jsize)count, string_class, NULL);
+    for (uint32_t i = 0; array && i < count; i++) {
+        jstring string = decode(env, texts[i]);
+        if (!string)
+            return NULL;
+        (*env)->SetObjectArrayElement(env, array, (jsize)i, string);
+        (*env)->DeleteLocalRef(env, string);
+    }
+    return array;
+}
+
+EXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
+{
+    SCRATCH_ARENA(arena);
+    word_list texts = {0};
+    VECTOR_FOR_EACH(property, &options.properties) {
+        VECTOR_PUSH(&arena, &texts, property->key);
+        VECTOR_PUSH(&arena, &texts, property->value);
+    }
+    return platform_strings(env, texts.items, texts.count);
+}
+
+EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env)
+{
+    uint32_t count = options.arguments.count;
+    return count ? platform_strings(env, options.arguments.items, count) : NULL;
+}
