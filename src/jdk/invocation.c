@@ -12,7 +12,16 @@ static _Atomic enum {
     VM_DESTROYED
 } vm_state;
 
-EXPORT jboolean JVM_IsSupportedJNIVersion(jint version);
+EXPORT jboolean JVM_IsSupportedJNIVersion(jint version)
+{
+    static const jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4,
+                                    JNI_VERSION_1_6, JNI_VERSION_1_8, JNI_VERSION_9,
+                                    JNI_VERSION_10};
+    for (size_t i = 0; i < COUNT_OF(versions); i++)
+        if (versions[i] == version)
+            return true;
+    return false;
+}
 
 EXPORT jint JNI_GetDefaultJavaVMInitArgs(void *arguments)
 {

@@ -114,3 +114,15 @@ EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env)
     uint32_t count = options.arguments.count;
     return count ? platform_strings(env, options.arguments.items, count) : NULL;
 }
+
+/* Winnow has no agents, so it adds nothing. */
+EXPORT jobject JVM_InitAgentProperties(UNUSED JNIEnv *env, jobject properties)
+{
+    return properties;
+}
+
+/* Where tools look for a VM's files, whatever java.io.tmpdir says. */
+EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
+{
+    return (*env)->NewStringUTF(env, "/tmp");
+}
