@@ -1,6 +1,22 @@
 # The sources of src/classfile, one a line.
+libwinnow_a_SOURCES += src/classfile/bytecode.c
 libwinnow_a_SOURCES += src/classfile/bytecode.h
 libwinnow_a_SOURCES += src/classfile/bytecodes.def
+libwinnow_a_SOURCES += src/classfile/class_file.c
 libwinnow_a_SOURCES += src/classfile/class_file.h
+libwinnow_a_SOURCES += src/classfile/descriptor.c
 libwinnow_a_SOURCES += src/classfile/descriptor.h
+libwinnow_a_SOURCES += src/classfile/flow.c
 libwinnow_a_SOURCES += src/classfile/flow.h
+libwinnow_a_SOURCES += src/classfile/flow_types.c
+libwinnow_a_SOURCES += src/classfile/names.c
+libwinnow_a_SOURCES += src/classfile/names.h
+libwinnow_a_SOURCES += src/classfile/parse_access.c
+libwinnow_a_SOURCES += src/classfile/parse_annotations.c
+libwinnow_a_SOURCES += src/classfile/parse_attributes.c
+libwinnow_a_SOURCES += src/classfile/parse_code.c
+libwinnow_a_SOURCES += src/classfile/parse_pool.c
+libwinnow_a_SOURCES += src/classfile/parser.c
+libwinnow_a_SOURCES += src/classfile/parser.h
+libwinnow_a_SOURCES += src/classfile/stack_effect.c
+libwinnow_a_SOURCES += src/classfile/stack_effect.h

@@ -44,3 +44,39 @@ struct switch_case {
 struct instruction instruction_decode(const uint8_t *bytes, uint32_t bci);
 /* Cases come in ascending order of their keys. */
 struct switch_case instruction_case(const struct instruction *instruction, uint32_t index);
+/* For code that is not verified yet: whether a whole instruction lies between `bci` and `length`.
+ */
+bool instruction_is_decodable(const uint8_t *bytes, uint32_t length, uint32_t bci);
+
+static inline bool instruction_has(const struct instruction *instruction, enum bytecode_flag flag)
+{
+    return bytecode_descriptions[instruction->opcode].flags & flag;
+}
+
+static inline bool instruction_is_switch(const struct instruction *instruction)
+{
+    return instruction->cases;
+}
+
+/* The places that an instruction jumps to, with repeats: its cases, then its `target`. */
+static inline uint32_t instruction_jump_count(const struct instruction *instruction)
+{
+    return instruction_is_switch(instruction) ? instruction->case_count + 1
+                                              : instruction_has(instruction, BYTECODE_BRANCHES);
+}
+
+static inline uint32_t instruction_jump(const struct instruction *instruction, uint32_t index)
+{
+    return index < instruction->case_count ? instruction_case(instruction, index).target
+                                           : instruction->target;
+}
+
+static inline bool instruction_loads_local(const struct instruction *instruction)
+{
+    return instruction->opcode >= BYTECODE_ILOAD && instruction->opcode <= BYTECODE_ALOAD;
+}
+
+static inline bool instruction_stores_local(const struct instruction *instruction)
+{
+    return instruction->opcode >= BYTECODE_ISTORE && instruction->opcode <= BYTECODE_ASTORE;
+}

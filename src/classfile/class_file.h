@@ -4,6 +4,22 @@
 
 #include "classfile/descriptor.h"
 
+/* Major versions of the format. */
+enum {
+    VERSION_JAVA_1 = 45,
+    VERSION_JAVA_1_4 = 48,
+    VERSION_JAVA_5,
+    VERSION_JAVA_6,
+    VERSION_JAVA_7,
+    VERSION_JAVA_8,
+    VERSION_JAVA_9,
+    VERSION_JAVA_11 = 55,
+    VERSION_JAVA_12,
+    VERSION_JAVA_16 = 60,
+    VERSION_JAVA_17,
+    VERSION_LATEST = VERSION_JAVA_17,
+};
+
 enum access_flag {
     ACCESS_PUBLIC = 0x1,
     ACCESS_PRIVATE = 0x2,
@@ -142,9 +158,22 @@ struct class_file *class_file_parse(struct arena *arena, const struct parse_requ
                                     struct class_error *error);
 
 /* Finds the first attribute called `name` in a table. The parser has checked the structure of
- * every attribute that the specification requires it to. */
+ * every attribute that the specification requires it to. One that is newer than the file's version
+ * counts as absent. */
 struct attribute class_file_attribute(const struct class_file *file, struct attribute table,
                                       const char *name);
+
+/* Visits every attribute of one name, for the kinds that may repeat. */
+struct attribute_search {
+    const struct constant_pool *pool;
+    const char *name;
+    const uint8_t *next;
+    uint32_t remaining;
+};
+
+struct attribute_search attribute_search(const struct class_file *file, struct attribute table,
+                                         const char *name);
+bool attribute_search_next(struct attribute_search *search, struct attribute *found);
 
 /* -1 if unknown. */
 int class_file_line_number(const struct class_file *file, const struct bytecode *code,
@@ -162,6 +191,12 @@ static inline struct member_reference pool_member(const struct constant_pool *po
     union pool_value entry = pool->values[index], name_and_type = pool->values[entry.second];
     return (struct member_reference){entry.first, pool->values[name_and_type.first].symbol,
                                      pool->values[name_and_type.second].symbol};
+}
+
+/* POOL_UNUSED for any index that names no entry. */
+static inline enum pool_tag pool_tag_at(const struct constant_pool *pool, uint32_t index)
+{
+    return index < pool->count ? pool->tags[index] : POOL_UNUSED;
 }
 
 static inline uint16_t read_u2(const uint8_t *bytes)

@@ -34,6 +34,9 @@ extern const struct java_type_description java_types[JAVA_TYPE_COUNT];
 enum java_type java_type_of(char letter);
 /* Returns the text after one well-formed field descriptor. */
 const char *descriptor_skip(const char *descriptor);
+/* The result's descriptor within a well-formed method descriptor. Adds the slots that the
+ * parameters take to `*slots`. */
+const char *descriptor_result(const char *descriptor, uint32_t *slots);
 
 /* A method descriptor, reduced to basic types. The receiver, if any, is the first parameter. */
 struct signature {

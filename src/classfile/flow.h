@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/bit_set.h"
+#include "base/vector.h"
 #include "classfile/bytecode.h"
 #include "classfile/class_file.h"
 
@@ -19,6 +20,13 @@ struct flow_block {
     struct bit_set live_in;   /* Locals. A long or double is its first slot alone. */
     enum java_type *types_in; /* See flow_slot_types. Computed on first use. */
     uint32_t stack_depth_in;
+    uint32_t first_access, access_end; /* Its part of the flow's `accesses`. */
+};
+
+struct local_access {
+    uint32_t bci;
+    uint16_t local;
+    bool is_store;
 };
 
 struct flow {
@@ -27,10 +35,18 @@ struct flow {
     const struct signature *signature;
     struct arena *arena;
     uint32_t block_count;
-    struct flow_block *blocks; /* In bytecode order. */
-    uint32_t *block_at;        /* For each bci, the index of the block that holds it. */
+    struct flow_block *blocks;            /* In bytecode order. */
+    uint32_t *block_at;                   /* For each bci, the index of the block that holds it. */
+    VECTOR(struct local_access) accesses; /* In bytecode order. */
     bool has_types;
 };
+
+/* The block that begins the handler numbered `index` among those of `block`. */
+static inline struct flow_block *flow_handler_block(const struct flow *flow,
+                                                    const struct flow_block *block, uint32_t index)
+{
+    return &flow->blocks[flow->block_at[flow->code->handlers[block->handlers[index]].handler]];
+}
 
 /* Blocks and liveness. `signature` includes the receiver. */
 struct flow *flow_analyze(struct arena *arena, const struct class_file *file,
@@ -42,7 +58,8 @@ void flow_live_locals(const struct flow *flow, uint32_t bci, struct bit_set live
 
 /* Fills `types`, max_locals locals and then the operand stack, as they are before the instruction
  * at `bci`, and returns the stack's depth. Small integers are JAVA_INT. A dead local, and the
- * second slot of a long or double, is JAVA_VOID. */
+ * second slot of a long or double, is JAVA_VOID; so is a stack slot whose type depends on the
+ * path taken, which verified code can never pop. */
 uint32_t flow_slot_types(struct flow *flow, uint32_t bci, enum java_type *types);
 
 /* Returns equivalent code without jsr and ret, or `code` itself if it has none. The code must have

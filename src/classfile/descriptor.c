@@ -1,0 +1,95 @@
+/* Basic types and the reading of well-formed descriptors. names.c decides what is well formed. */
+#include "classfile/descriptor.h"
+
+#include "base/hash_table.h"
+
+#include <pthread.h>
+#include <string.h>
+
+const struct java_type_description java_types[JAVA_TYPE_COUNT] = {
+    [JAVA_VOID] = {"void", 'V', 0, 0, JAVA_VOID, "java/lang/Void"},
+    [JAVA_BOOLEAN] = {"boolean", 'Z', 1, 1, JAVA_INT, "java/lang/Boolean"},
+    [JAVA_CHAR] = {"char", 'C', 2, 1, JAVA_INT, "java/lang/Character"},
+    [JAVA_FLOAT] = {"float", 'F', 4, 1, JAVA_FLOAT, "java/lang/Float"},
+    [JAVA_DOUBLE] = {"double", 'D', 8, 2, JAVA_DOUBLE, "java/lang/Double"},
+    [JAVA_BYTE] = {"byte", 'B', 1, 1, JAVA_INT, "java/lang/Byte"},
+    [JAVA_SHORT] = {"short", 'S', 2, 1, JAVA_INT, "java/lang/Short"},
+    [JAVA_INT] = {"int", 'I', 4, 1, JAVA_INT, "java/lang/Integer"},
+    [JAVA_LONG] = {"long", 'J', 8, 2, JAVA_LONG, "java/lang/Long"},
+    [JAVA_REFERENCE] = {"object", 'L', 4, 1, JAVA_REFERENCE, NULL},
+};
+
+enum java_type java_type_of(char letter)
+{
+    static const enum java_type by_letter[UINT8_MAX + 1] = {
+        ['Z'] = JAVA_BOOLEAN,   ['C'] = JAVA_CHAR,      ['F'] = JAVA_FLOAT, ['D'] = JAVA_DOUBLE,
+        ['B'] = JAVA_BYTE,      ['S'] = JAVA_SHORT,     ['I'] = JAVA_INT,   ['J'] = JAVA_LONG,
+        ['L'] = JAVA_REFERENCE, ['['] = JAVA_REFERENCE,
+    };
+    return by_letter[(uint8_t)letter];
+}
+
+const char *descriptor_skip(const char *descriptor)
+{
+    while (*descriptor == '[')
+        descriptor++;
+    return (*descriptor == 'L' ? strchr(descriptor, ';') : descriptor) + 1;
+}
+
+const char *descriptor_result(const char *descriptor, uint32_t *slots)
+{
+    for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor))
+        *slots += java_types[java_type_of(*descriptor)].slots;
+    return descriptor + 1;
+}
+
+struct known_signatures {
+    const struct symbol *descriptor;
+    const struct signature *by_receiver[2];
+};
+
+static pthread_mutex_t signature_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct hash_table signature_table;
+static struct arena signature_arena;
+
+static bool has_descriptor(const void *known, const void *descriptor)
+{
+    return ((const struct known_signatures *)known)->descriptor == descriptor;
+}
+
+static void add_parameter(struct signature *signature, enum java_type type)
+{
+    signature->parameters[signature->parameter_count++] = type;
+    signature->slot_count += java_types[type].slots;
+}
+
+static const struct signature *create_signature(const char *descriptor, bool has_receiver)
+{
+    uint32_t slots = has_receiver;
+    const char *result = descriptor_result(descriptor, &slots);
+    struct signature *signature =
+        arena_allocate(&signature_arena, sizeof(*signature) + slots * sizeof(enum java_type));
+    signature->result = java_type_of(*result);
+    if (has_receiver)
+        add_parameter(signature, JAVA_REFERENCE);
+    for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor))
+        add_parameter(signature, java_type_of(*descriptor));
+    return signature;
+}
+
+const struct signature *signature_of(const struct symbol *descriptor, bool has_receiver)
+{
+    pthread_mutex_lock(&signature_lock);
+    struct known_signatures *known =
+        hash_table_find(&signature_table, descriptor->hash, descriptor, has_descriptor);
+    if (!known) {
+        known = ARENA_NEW(&signature_arena, struct known_signatures);
+        known->descriptor = descriptor;
+        hash_table_add(&signature_table, descriptor->hash, known);
+    }
+    if (!known->by_receiver[has_receiver])
+        known->by_receiver[has_receiver] = create_signature(descriptor->text, has_receiver);
+    const struct signature *signature = known->by_receiver[has_receiver];
+    pthread_mutex_unlock(&signature_lock);
+    return signature;
+}

@@ -1,0 +1,197 @@
+/* Basic blocks and the liveness of locals. The code is decoded once, into blocks and a list of its
+ * loads and stores; liveness then runs backwards over that list alone.
+ *
+ * What a handler reads is live throughout its range, whether or not an instruction can throw. The
+ * verifier demands the same, so a live local always has one type. */
+#include "classfile/flow.h"
+
+#include <string.h>
+
+/* Until the blocks are numbered, block_at is 1 where one starts. It has room for the code's end. */
+static void scan_instructions(struct flow *flow)
+{
+    const struct bytecode *code = flow->code;
+    for (uint32_t bci = 0; bci < code->length;) {
+        struct instruction instruction = instruction_decode(code->bytes, bci);
+        bool is_store = instruction_stores_local(&instruction);
+        if (is_store || instruction_loads_local(&instruction) ||
+            instruction.opcode == BYTECODE_IINC)
+            VECTOR_PUSH(flow->arena, &flow->accesses, {bci, (uint16_t)instruction.index, is_store});
+        bci = instruction.next;
+        if (!instruction_has(&instruction, BYTECODE_BRANCHES | BYTECODE_STOPS))
+            continue;
+        flow->block_at[bci] = 1;
+        for (uint32_t i = 0; i < instruction_jump_count(&instruction); i++)
+            flow->block_at[instruction_jump(&instruction, i)] = 1;
+    }
+}
+
+static void mark_try_ranges(struct flow *flow)
+{
+    for (uint32_t i = 0; i < flow->code->handler_count; i++) {
+        const struct exception_handler *entry = &flow->code->handlers[i];
+        flow->block_at[entry->start] = flow->block_at[entry->end] = 1;
+        flow->block_at[entry->handler] = 1;
+    }
+}
+
+static void create_blocks(struct flow *flow)
+{
+    uint32_t length = flow->code->length, last = 0, access = 0;
+    flow->block_at[0] = 0;
+    for (uint32_t bci = 0; bci < length; bci++)
+        last = flow->block_at[bci] += last;
+    flow->block_count = last + 1;
+    flow->blocks = ARENA_ARRAY(flow->arena, struct flow_block, flow->block_count);
+    for (uint32_t index = 0, bci = 0; index <= last; index++) {
+        struct flow_block *block = &flow->blocks[index];
+        block->start = bci;
+        while (bci < length && flow->block_at[bci] == index)
+            bci++;
+        block->end = bci;
+        block->first_access = access;
+        while (access < flow->accesses.count && flow->accesses.items[access].bci < bci)
+            access++;
+        block->access_end = access;
+        block->live_in = bit_set_create(flow->arena, flow->code->max_locals);
+    }
+}
+
+static void attach_handlers(struct flow *flow)
+{
+    const struct exception_handler *entries = flow->code->handlers;
+    for (uint32_t i = 0; i < flow->code->handler_count; i++)
+        for (uint32_t bci = entries[i].start; bci < entries[i].end;) {
+            struct flow_block *block = &flow->blocks[flow->block_at[bci]];
+            /* The room doubles whenever the count reaches a power of two. */
+            uint32_t count = block->handler_count++;
+            if (!(count & (count - 1))) {
+                uint32_t *grown = ARENA_ARRAY(flow->arena, uint32_t, count ? 2 * count : 1);
+                block->handlers =
+                    count ? memcpy(grown, block->handlers, count * sizeof(uint32_t)) : grown;
+            }
+            block->handlers[count] = i;
+            bci = block->end;
+        }
+}
+
+static struct instruction last_instruction(const struct flow *flow, const struct flow_block *block)
+{
+    const uint8_t *bytes = flow->code->bytes;
+    for (uint32_t bci = block->start;;) {
+        uint32_t length = bytecode_descriptions[bytes[bci]].length;
+        uint32_t next = length ? bci + length : instruction_decode(bytes, bci).next;
+        if (next == block->end)
+            return instruction_decode(bytes, bci);
+        bci = next;
+    }
+}
+
+/* `last_source` holds, for each block, the end of the latest block that was linked to it. */
+static void add_successor(const struct flow *flow, struct flow_block *block, uint32_t bci,
+                          uint32_t *last_source)
+{
+    uint32_t successor = flow->block_at[bci];
+    if (last_source[successor] != block->end)
+        block->successors[block->successor_count++] = successor;
+    last_source[successor] = block->end;
+}
+
+static void link_blocks(struct flow *flow)
+{
+    uint32_t *last_source = ARENA_ARRAY(flow->arena, uint32_t, flow->block_count);
+    for (struct flow_block *block = flow->blocks; block < flow->blocks + flow->block_count;
+         block++) {
+        struct instruction last = last_instruction(flow, block);
+        uint32_t jump_count = instruction_jump_count(&last);
+        block->successors = ARENA_ARRAY(flow->arena, uint32_t, jump_count + 1);
+        /* In old class files, unreachable code may run off the end. */
+        if (!instruction_has(&last, BYTECODE_STOPS) && block->end < flow->code->length)
+            add_successor(flow, block, block->end, last_source);
+        for (uint32_t i = 0; i < jump_count; i++)
+            add_successor(flow, block, instruction_jump(&last, i), last_source);
+    }
+}
+
+/* A block's edges are its successors and then its handlers. */
+static struct flow_block *edge_target(const struct flow *flow, const struct flow_block *block,
+                                      uint32_t edge)
+{
+    return edge < block->successor_count
+               ? &flow->blocks[block->successors[edge]]
+               : flow_handler_block(flow, block, edge - block->successor_count);
+}
+
+/* Marks the reachable blocks, and lists each after those that it leads to, back edges aside. */
+static uint32_t list_in_postorder(struct flow *flow, struct flow_block **order)
+{
+    struct visit {
+        struct flow_block *block;
+        uint32_t edge;
+    } *path = ARENA_ARRAY(flow->arena, struct visit, flow->block_count);
+    uint32_t depth = 1, count = 0;
+    path[0].block = flow->blocks;
+    flow->blocks->is_reachable = true;
+    while (depth > 0) {
+        struct visit *visit = &path[depth - 1];
+        if (visit->edge == visit->block->successor_count + visit->block->handler_count) {
+            order[count++] = path[--depth].block;
+            continue;
+        }
+        struct flow_block *next = edge_target(flow, visit->block, visit->edge++);
+        if (!next->is_reachable)
+            path[depth++] = (struct visit){next, 0};
+        next->is_reachable = true;
+    }
+    return count;
+}
+
+void flow_live_locals(const struct flow *flow, uint32_t bci, struct bit_set live)
+{
+    const struct flow_block *block = &flow->blocks[flow->block_at[bci]];
+    bit_set_clear(live);
+    live.word_count = block->live_in.word_count;
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        bit_set_unite(live, flow->blocks[block->successors[i]].live_in);
+    for (uint32_t i = block->access_end; i > block->first_access; i--) {
+        const struct local_access *access = &flow->accesses.items[i - 1];
+        if (access->bci < bci)
+            break;
+        if (access->is_store)
+            bit_set_remove(live, access->local);
+        else
+            bit_set_add(live, access->local);
+    }
+    for (uint32_t i = 0; i < block->handler_count; i++)
+        bit_set_unite(live, flow_handler_block(flow, block, i)->live_in);
+}
+
+/* In this order, the rounds are bounded by the nesting of loops. */
+static void solve_liveness(struct flow *flow)
+{
+    struct flow_block **order = ARENA_ARRAY(flow->arena, struct flow_block *, flow->block_count);
+    uint32_t count = list_in_postorder(flow, order);
+    struct bit_set live = bit_set_create(flow->arena, flow->code->max_locals);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = 0; i < count; i++) {
+            flow_live_locals(flow, order[i]->start, live);
+            changed |= bit_set_unite(order[i]->live_in, live);
+        }
+    }
+}
+
+struct flow *flow_analyze(struct arena *arena, const struct class_file *file,
+                          const struct bytecode *code, const struct signature *signature)
+{
+    struct flow *flow = ARENA_NEW(arena, struct flow);
+    *flow = (struct flow){.file = file, .code = code, .signature = signature, .arena = arena};
+    flow->block_at = ARENA_ARRAY(arena, uint32_t, code->length + 1);
+    scan_instructions(flow);
+    mark_try_ranges(flow);
+    create_blocks(flow);
+    attach_handlers(flow);
+    link_blocks(flow);
+    solve_liveness(flow);
+    return flow;
+}
