@@ -20,3 +20,4 @@ libwinnow_a_SOURCES += src/classfile/parser.c
 libwinnow_a_SOURCES += src/classfile/parser.h
 libwinnow_a_SOURCES += src/classfile/stack_effect.c
 libwinnow_a_SOURCES += src/classfile/stack_effect.h
+libwinnow_a_SOURCES += src/classfile/subroutines.c

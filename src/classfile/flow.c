@@ -15,7 +15,7 @@ static void scan_instructions(struct flow *flow)
         struct instruction instruction = instruction_decode(code->bytes, bci);
         bool is_store = instruction_stores_local(&instruction);
         if (is_store || instruction_loads_local(&instruction) ||
-            instruction.opcode == BYTECODE_IINC)
+            instruction.opcode == BYTECODE_IINC || instruction.opcode == BYTECODE_RET)
             VECTOR_PUSH(flow->arena, &flow->accesses, {bci, (uint16_t)instruction.index, is_store});
         bci = instruction.next;
         if (!instruction_has(&instruction, BYTECODE_BRANCHES | BYTECODE_STOPS))
