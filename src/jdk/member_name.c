@@ -304,8 +304,10 @@ static union value do_nothing(UNUSED struct thread *thread, UNUSED union value *
 /* Only reflection and JNI reach the declared methods; call sites are linked to adapters. */
 static union value refuse_reflective_call(struct thread *thread, UNUSED union value *arguments)
 {
+    struct frame_cursor cursor = frame_cursor_start(thread);
+    frame_cursor_next(&cursor);
     throw_new(thread, "java/lang/UnsupportedOperationException",
-              "cannot reflectively invoke MethodHandle");
+              "MethodHandle.%s cannot be invoked reflectively", cursor.method->name->text);
     return (union value){0};
 }
 

@@ -148,7 +148,7 @@ EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray lengths)
     }
     int32_t dimensions = array_length(from_jni(lengths));
     if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
-        throw_new(thread, illegal_argument, "Wrong number of dimensions");
+        throw_new(thread, illegal_argument, NULL);
         return NULL;
     }
     int32_t copy[MAX_DIMENSIONS];
