@@ -2,6 +2,7 @@
 #include "jdk/jni_functions.h"
 
 #include "vm/call.h"
+#include "vm/class_description.h"
 #include "vm/exception.h"
 #include "vm/frame.h"
 #include "vm/loader.h"
@@ -216,12 +217,10 @@ jint jni_RegisterNatives(JNIEnv *env, jclass mirror, const JNINativeMethod *nati
     ENTER_VM(env);
     const struct class *class = class_from_jni(mirror);
     for (const JNINativeMethod *native = natives; native < natives + count; native++) {
-        struct method *method =
-            class_find_method(class, symbol_of(native->name), symbol_of(native->signature));
+        const struct symbol *name = symbol_of(native->name), *descriptor = symbol_of(native->signature);
+struct method *method = class_find_method(class, name, descriptor);
         if (!method || !(method->access & ACCESS_NATIVE)) {
-            throw_new(thread, "java/lang/NoSuchMethodError", "Method %s.%s%s %s",
-                      class_external_name(class), native->name, native->signature,
-                      method ? "is not declared as native" : "name or signature does not match");
+            LINKAGE_ERROR(thread, NoSuchMethodError, "Method '%s' %s", describe_method(text, class, name, descriptor), method ? "is not declared as native" : "name or signature does not match");
             return JNI_ERR;
         }
         method->jni_function = native->fnPtr;

@@ -15,22 +15,6 @@ static inline bool method_is_constructor(const struct method *method)
     return method->name == SYMBOL("<init>");
 }
 
-/* Whether a call with a receiver runs `method` itself, whatever the receiver's class. */
-static inline bool method_needs_no_dispatch(const struct method *method)
-{
-    return method->access & (ACCESS_PRIVATE | ACCESS_FINAL) ||
-           method->holder->access & ACCESS_FINAL || method_is_constructor(method);
-}
-
-/* The method that a virtual call runs. Null with an exception pending; collects only then. */
-static inline struct method *method_for_receiver(struct thread *thread, struct method *method,
-                                                 const struct object *receiver)
-{
-    return method_needs_no_dispatch(method)
-               ? method
-               : method_dispatch(thread, object_class(receiver), method);
-}
-
 /* Whether the class library must refuse to change the field, even through reflection. */
 static inline bool field_is_trusted_final(const struct field *field)
 {

@@ -121,7 +121,7 @@ static struct method *select_target(struct thread *thread, struct method *method
         throw_new(thread, illegal_argument, "object is not an instance of declaring class");
         return NULL;
     }
-    struct method *target = method_for_receiver(thread, method, receiver);
+    struct method *target = method_dispatch(thread, object_class(receiver), method);
     if (!target)
         blame_target(thread);
     return target;

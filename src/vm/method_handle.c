@@ -2,6 +2,7 @@
  * call sites and signature-polymorphic calls into objects and adapters. */
 #include "vm/method_handle.h"
 
+#include "vm/access.h"
 #include "vm/call.h"
 #include "vm/exception.h"
 #include "vm/java_objects.h"
@@ -28,6 +29,11 @@ static struct object *method_type_of(struct thread *thread, struct class *user,
     handle parameters, result;
     if (!hold(thread, &parameters, parameter_mirrors(thread, user, descriptor)) ||
         !hold(thread, &result, descriptor_mirror(thread, user, descriptor)))
+        return NULL;
+    for (int32_t i = 0; i < array_length(*parameters); i++)
+        if (!check_class_access(thread, user, class_of_mirror(load_element(*parameters, i))))
+            return NULL;
+    if (!check_class_access(thread, user, class_of_mirror(*result)))
         return NULL;
     return call_known(thread, METHOD_linkage_method_type, result, parameters).reference;
 }
