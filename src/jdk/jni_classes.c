@@ -1,6 +1,7 @@
 /* JNI: finding and inspecting classes, the IDs of their members, and binding their natives. */
 #include "jdk/jni_functions.h"
 
+#include "classfile/names.h"
 #include "vm/call.h"
 #include "vm/class_description.h"
 #include "vm/exception.h"
@@ -217,10 +218,16 @@ jint jni_RegisterNatives(JNIEnv *env, jclass mirror, const JNINativeMethod *nati
     ENTER_VM(env);
     const struct class *class = class_from_jni(mirror);
     for (const JNINativeMethod *native = natives; native < natives + count; native++) {
-        const struct symbol *name = symbol_of(native->name), *descriptor = symbol_of(native->signature);
-struct method *method = class_find_method(class, name, descriptor);
+        const struct symbol *name = symbol_of(native->name),
+                            *descriptor = symbol_of(native->signature);
+        struct method *method = class_find_method(class, name, descriptor);
         if (!method || !(method->access & ACCESS_NATIVE)) {
-            LINKAGE_ERROR(thread, NoSuchMethodError, "Method '%s' %s", describe_method(text, class, name, descriptor), method ? "is not declared as native" : "name or signature does not match");
+            bool is_legal =
+                is_method_descriptor(descriptor, class->file ? class->file->major_version : 0);
+            LINKAGE_ERROR(thread, NoSuchMethodError, "Method '%s' %s",
+                          is_legal ? describe_method(text, class, name, descriptor) : name->text,
+                          method ? "is not declared as native"
+                                 : "name or signature does not match");
             return JNI_ERR;
         }
         method->jni_function = native->fnPtr;

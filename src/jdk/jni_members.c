@@ -72,7 +72,8 @@ static union value call_by_kind(struct thread *thread, enum call_kind kind, jobj
     struct object *receiver = from_jni(subject);
     if (!receiver)
         throw_null_pointer(thread);
-    else if (kind == CALL_NONVIRTUAL || (method = method_dispatch(thread, object_class(receiver), method)))
+    else if (kind == CALL_NONVIRTUAL ||
+             (method = method_dispatch(thread, object_class(receiver), method)))
         return call_exactly(thread, method, receiver, source);
     return (union value){0};
 }

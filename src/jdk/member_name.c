@@ -86,7 +86,8 @@ static enum dispatch dispatch_of(const struct method *method)
 {
     if (method->access & ACCESS_STATIC)
         return DISPATCH_STATIC;
-    if (method->access & (ACCESS_PRIVATE | ACCESS_FINAL) || method->holder->access & ACCESS_FINAL || method_is_constructor(method))
+    if (method->access & (ACCESS_PRIVATE | ACCESS_FINAL) || method->holder->access & ACCESS_FINAL ||
+        method_is_constructor(method))
         return DISPATCH_DIRECT;
     return class_is_interface(method->holder) ? DISPATCH_INTERFACE : DISPATCH_VIRTUAL;
 }

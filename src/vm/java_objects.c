@@ -20,12 +20,9 @@ struct object *descriptor_mirror(struct thread *thread, const struct class *user
                                  const struct symbol *descriptor)
 {
     const char *text = descriptor->text;
-    if (*text == '(') {
-        /* A class's name may hold a parenthesis, so walk rather than search. */
-        for (text++; *text != ')';)
-            text = descriptor_skip(text);
-        text++;
-    }
+    uint32_t slots = 0;
+    if (*text == '(')
+        text = descriptor_result(text, &slots);
     return mirror_or_null(class_load_descriptor(thread, user->loader, text));
 }
 

@@ -161,8 +161,7 @@ static struct method *unpack_adapter(struct thread *thread, union value member_n
     if (thread->exception)
         return NULL;
     *appendix = load_element(*appendix_box, 0);
-    struct method *adapter = member_name_method(member_name.reference);
-    return class_initialize(thread, adapter->holder) ? adapter : NULL;
+    return member_name_method(member_name.reference);
 }
 
 struct method *link_dynamic_call(struct thread *thread, struct class *caller, uint32_t index,
