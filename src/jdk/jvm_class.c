@@ -107,8 +107,7 @@ EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror)
 EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(env);
-    const struct class *class = class_bottom_element(class_from_jni(mirror));
-    return to_jni(thread, load_reference(*class->mirror, offsets.class_protection_domain));
+    return to_jni(thread, load_reference(from_jni(mirror), offsets.class_protection_domain));
 }
 
 EXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass mirror)
