@@ -10,3 +10,8 @@ check-unit: unit-tests
 
 unit_tests_SOURCES =
 unit_tests_SOURCES += tests/unit/symbol_test.c
+unit_tests_SOURCES += tests/unit/collector_test.c
+unit_tests_SOURCES += tests/unit/heap_fixture.c
+unit_tests_SOURCES += tests/unit/heap_fixture.h
+unit_tests_SOURCES += tests/unit/heap_model_test.c
+unit_tests_SOURCES += tests/unit/local_heap_test.c
