@@ -86,6 +86,7 @@ static void register_builtins(void)
     thread_register_builtins();
     unsafe_register_builtins();
     method_handle_register_builtins();
+    reflection_register_builtins();
     support_register_builtins();
 }
 

@@ -4,6 +4,7 @@
 #include "vm/call.h"
 #include "vm/exception.h"
 #include "vm/mm/heap.h"
+#include "vm/native.h"
 #include <string.h>
 
 enum {
@@ -53,10 +54,15 @@ static void set_reference(struct thread *thread, struct object *array, int32_t i
         store_element(thread, array, index, value);
 }
 
+static int32_t checked_length(struct thread *thread, const struct object *array)
+{
+    return check_array(thread, array, false) ? array_length(array) : 0;
+}
+
 EXPORT jint JVM_GetArrayLength(JNIEnv *env, jobject array)
 {
     ENTER_VM(env);
-    return check_array(thread, from_jni(array), false) ? array_length(from_jni(array)) : 0;
+    return checked_length(thread, from_jni(array));
 }
 
 EXPORT jobject JVM_GetArrayElement(JNIEnv *env, jobject reference, jint index)
@@ -129,14 +135,22 @@ static struct object *create_array(struct thread *thread, struct class *class, i
     return class ? allocate_multi_array(thread, class, dimensions, lengths) : NULL;
 }
 
-EXPORT jobject JVM_NewArray(JNIEnv *env, jclass element, jint length)
+static struct object *create_vector(struct thread *thread, const struct object *element,
+                                    int32_t length)
 {
-    ENTER_VM(env);
-    if (!from_jni(element)) {
+    if (!element) {
         throw_null_pointer(thread);
         return NULL;
     }
-    return to_jni(thread, create_array(thread, class_from_jni(element), 1, &length));
+    struct class *class = class_of_mirror(element), *array_class = class->array_class;
+    return array_class ? allocate_array(thread, array_class, length)
+                       : create_array(thread, class, 1, &length);
+}
+
+EXPORT jobject JVM_NewArray(JNIEnv *env, jclass element, jint length)
+{
+    ENTER_VM(env);
+    return to_jni(thread, create_vector(thread, from_jni(element), length));
 }
 
 EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray lengths)
@@ -154,4 +168,25 @@ EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray lengths)
     int32_t copy[MAX_DIMENSIONS];
     memcpy(copy, ARRAY_DATA(int32_t, from_jni(lengths)), sizeof(int32_t) * (size_t)dimensions);
     return to_jni(thread, create_array(thread, class_from_jni(element), dimensions, copy));
+}
+
+static union value new_array(struct thread *thread, union value *arguments)
+{
+    return (union value){.reference =
+                             create_vector(thread, arguments[0].reference, arguments[1].i)};
+}
+
+static union value get_length(struct thread *thread, union value *arguments)
+{
+    return (union value){.i = checked_length(thread, arguments[0].reference)};
+}
+
+/* Collections call these two whenever they copy an array, so they skip libjava. */
+void reflection_register_builtins(void)
+{
+    static const struct builtin builtins[] = {
+        {"java/lang/reflect/Array", "newArray", NULL, new_array},
+        {"java/lang/reflect/Array", "getLength", NULL, get_length},
+    };
+    builtins_register(builtins, COUNT_OF(builtins));
 }

@@ -1,4 +1,5 @@
-/* Calls a native method: a builtin directly, and a JNI function through libffi. */
+/* Calls a native method: a builtin directly, and a JNI function through libffi, unless all its
+ * arguments go in registers. Nearly all do, and libffi would take most of the call's time. */
 #include "vm/native.h"
 #include "base/hash_table.h"
 #include "vm/exception.h"
@@ -11,7 +12,7 @@
 /* How to call any JNI function with one signature. Permanent, like the signature. */
 struct jni_call {
     const struct signature *signature;
-    bool is_static;
+    bool is_static, fits_in_registers;
     ffi_cif interface;
     ffi_type *parameters[];
 };
@@ -29,6 +30,27 @@ enum {
     MAX_HIDDEN_PARAMETERS = 2
 };
 
+/* The System V convention fills each kind of register in order, and a callee ignores the registers
+ * and the high bits that it does not need. So one C type serves every such function. */
+enum {
+    INTEGER_REGISTERS = 6,
+    FLOATING_REGISTERS = 8
+};
+
+struct result_registers {
+    int64_t integer;
+    double floating;
+};
+
+typedef struct result_registers register_function(int64_t, int64_t, int64_t, int64_t, int64_t,
+                                                  int64_t, double, double, double, double, double,
+                                                  double, double, double);
+
+static bool is_floating(enum java_type type)
+{
+    return type == JAVA_FLOAT || type == JAVA_DOUBLE;
+}
+
 static struct jni_call *jni_call_create(const struct signature *signature, bool is_static)
 {
     struct jni_call *call = allocate_zeroed(
@@ -39,8 +61,13 @@ static struct jni_call *jni_call_create(const struct signature *signature, bool 
     call->parameters[count++] = &ffi_type_pointer;
     if (is_static)
         call->parameters[count++] = &ffi_type_pointer;
-    for (uint32_t i = 0; i < signature->parameter_count; i++)
+    unsigned floating = 0;
+    for (uint32_t i = 0; i < signature->parameter_count; i++) {
         call->parameters[count++] = ffi_types[signature->parameters[i]];
+        floating += is_floating(signature->parameters[i]);
+    }
+    call->fits_in_registers =
+        count - floating <= INTEGER_REGISTERS && floating <= FLOATING_REGISTERS;
     ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, count, ffi_types[signature->result],
                  call->parameters);
     return call;
@@ -69,38 +96,72 @@ static struct jni_call *jni_call_for(const struct method *method)
     return call;
 }
 
+/* `values` are the function's arguments, of which a reference is a handle. */
+static union value call_in_registers(const struct jni_call *call, void *function,
+                                     const union value *values)
+{
+    int64_t x[INTEGER_REGISTERS] = {0}, *integer = x;
+    double y[FLOATING_REGISTERS] = {0}, *floating = y;
+    for (unsigned i = 0; i < call->interface.nargs; i++) {
+        if (call->parameters[i] == &ffi_type_float || call->parameters[i] == &ffi_type_double)
+            *floating++ = values[i].d;
+        else
+            *integer++ = values[i].j;
+    }
+    struct result_registers result = ((register_function *)function)(
+        x[0], x[1], x[2], x[3], x[4], x[5], y[0], y[1], y[2], y[3], y[4], y[5], y[6], y[7]);
+    return is_floating(call->signature->result) ? (union value){.d = result.floating}
+                                                : (union value){.j = result.integer};
+}
+
+static union value call_through_libffi(struct jni_call *call, void *function, union value *values)
+{
+    void *addresses[call->interface.nargs];
+    for (unsigned i = 0; i < call->interface.nargs; i++)
+        addresses[i] = &values[i];
+    union value result = {.j = 0};
+    ffi_call(&call->interface, FFI_FN(function), &result, addresses);
+    return result;
+}
+
+/* Only as many low bits as its type has mean anything in a function's result. */
+static union value result_for_java(enum java_type type, union value result)
+{
+    switch (type) {
+    case JAVA_BOOLEAN:
+        return (union value){.j = (uint8_t)result.j != 0};
+    case JAVA_BYTE:
+        return (union value){.j = (int8_t)result.j};
+    case JAVA_CHAR:
+        return (union value){.j = (uint16_t)result.j};
+    case JAVA_SHORT:
+        return (union value){.j = (int16_t)result.j};
+    case JAVA_REFERENCE:
+        return (union value){.reference = handle_get((handle)result.reference)};
+    default:
+        return result;
+    }
+}
+
 static union value call_jni(struct thread *thread, struct method *method, void *function,
                             union value *arguments)
 {
+    struct jni_call *call = method->jni_call;
     const struct signature *signature = method->signature;
-    void *values[signature->parameter_count + MAX_HIDDEN_PARAMETERS], **value = values;
-    handle references[signature->parameter_count + 1], *reference = references;
-    *value++ = &thread;
-    if (method->access & ACCESS_STATIC) {
-        *reference = handle_create(thread, *method->holder->mirror);
-        *value++ = reference++;
-    }
+    union value values[call->interface.nargs], *value = values;
+    value++->j = (intptr_t)thread;
+    if (call->is_static)
+        value++->j = (intptr_t)handle_create(thread, *method->holder->mirror);
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        if (signature->parameters[i] == JAVA_REFERENCE) {
-            *reference = arguments->reference ? &arguments->reference : NULL;
-            *value++ = reference++;
-        } else {
-            *value++ = arguments;
-        }
+        bool needs_handle = signature->parameters[i] == JAVA_REFERENCE && arguments->reference;
+        value++->j = needs_handle ? (intptr_t)&arguments->reference : arguments->j;
         arguments += java_types[signature->parameters[i]].slots;
     }
-
-    union value result = {.j = 0}; /* libffi extends a small integer to all of it. */
     thread_become_safe(thread);
-    ffi_call(&method->jni_call->interface, FFI_FN(function), &result, values);
+    union value result = call->fits_in_registers ? call_in_registers(call, function, values)
+                                                 : call_through_libffi(call, function, values);
     thread_become_running(thread);
-    if (thread->exception)
-        result.j = 0;
-    else if (signature->result == JAVA_REFERENCE)
-        result.reference = handle_get((handle)result.reference);
-    else if (signature->result == JAVA_BOOLEAN)
-        result.j = result.j != 0;
-    return result;
+    return thread->exception ? (union value){.j = 0} : result_for_java(signature->result, result);
 }
 
 static union value call_unlocked(struct thread *thread, struct method *method,

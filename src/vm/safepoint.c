@@ -2,14 +2,16 @@
  *
  * A thread writes its state and then reads its poll limit; the stopper writes every poll limit and
  * then reads the states. All of these are sequentially consistent, so one side always sees the
- * other. The stopper holds the lock on the list of threads throughout. */
+ * other, except that becoming safe saves its fence: at worst the stopper is not woken, so it sleeps
+ * only briefly. The stopper holds the lock on the list of threads throughout. */
 #include "vm/safepoint.h"
 #include "vm/exception.h"
 #include "vm/futex.h"
 #include <limits.h>
 
 enum {
-    SPINS_FOR_A_THREAD = 200 /* A running thread polls sooner than a sleep would end. */
+    SPINS_FOR_A_THREAD = 200, /* A running thread polls sooner than a sleep would end. */
+    LONGEST_SLEEP_NANOSECONDS = 500000,
 };
 
 static _Atomic uint32_t world_is_stopped;
@@ -21,7 +23,7 @@ static bool is_asked_to_stop(const struct thread *thread)
 
 void thread_become_safe(struct thread *thread)
 {
-    thread->state = THREAD_SAFE;
+    atomic_store_explicit(&thread->state, THREAD_SAFE, memory_order_release);
     if (UNLIKELY(is_asked_to_stop(thread)))
         futex_wake(&thread->state, 1);
 }
@@ -74,7 +76,8 @@ static void await_safe(struct thread *other)
         if (spins < SPINS_FOR_A_THREAD)
             __builtin_ia32_pause();
         else
-            futex_wait(&other->state, THREAD_RUNNING, NO_DEADLINE);
+            futex_wait(&other->state, THREAD_RUNNING,
+                       clock_nanoseconds(CLOCK_MONOTONIC) + LONGEST_SLEEP_NANOSECONDS);
     }
 }
 
