@@ -9,9 +9,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define SMALLEST_BLOCK (2 * KILOBYTE)
 #define SIZE_CLASSES 8 /* Up to 256 KB. */
+#define HUGE_PAGE (2 * MEGABYTE)
 #define POOL_LIMIT (4 * MEGABYTE)
 
 struct arena_block {
@@ -107,6 +109,18 @@ void *arena_allocate_in_new_block(struct arena *arena, size_t size)
         arena->end = end;
     }
     return block->bytes;
+}
+
+void arena_start_on_huge_pages(struct arena *arena, size_t size)
+{
+    char *mapping = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED)
+        exit_with_error("out of native memory while reserving %zu bytes", size);
+    arena->top = (char *)align_up((size_t)mapping, HUGE_PAGE);
+    arena->end = arena->top + size;
+    arena->size = size;
+    madvise(arena->top, size, MADV_HUGEPAGE);
 }
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t size)

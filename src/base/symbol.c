@@ -9,11 +9,6 @@
 /* About what booting the JDK interns, so that start-up does not rehash. */
 #define BOOT_SYMBOL_COUNT 20000
 
-struct spelling {
-    const char *bytes;
-    size_t length;
-};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct hash_table symbols;
 static struct arena storage;
@@ -26,27 +21,44 @@ static bool is_spelled(const void *item, const void *key)
            memcmp(symbol->text, spelling->bytes, spelling->length) == 0;
 }
 
-static struct symbol *add_symbol(const char *bytes, size_t length, uint32_t hash)
+static const struct symbol *find_or_add(const struct spelling *spelling)
 {
-    struct symbol *symbol = arena_allocate(&storage, sizeof(*symbol) + length + 1);
-    symbol->hash = hash;
-    symbol->length = (uint32_t)length;
-    memcpy(symbol->text, bytes, length);
-    if (!symbols.capacity)
-        hash_table_reserve(&symbols, BOOT_SYMBOL_COUNT);
-    hash_table_add(&symbols, hash, symbol);
+    struct symbol *symbol = hash_table_find(&symbols, spelling->hash, spelling, is_spelled);
+    if (symbol)
+        return symbol;
+    symbol = arena_allocate(&storage, sizeof(*symbol) + spelling->length + 1);
+    symbol->hash = spelling->hash;
+    symbol->length = spelling->length;
+    memcpy(symbol->text, spelling->bytes, spelling->length);
+    hash_table_add(&symbols, symbol->hash, symbol);
     return symbol;
+}
+
+static void create_table(void)
+{
+    arena_start_on_huge_pages(&storage, 8 * MEGABYTE);
+    symbols.arena = &storage;
+    hash_table_reserve(&symbols, BOOT_SYMBOL_COUNT);
+}
+
+void symbol_intern_all(struct spelling *spellings, size_t count)
+{
+    pthread_mutex_lock(&lock);
+    if (!symbols.capacity)
+        create_table();
+    for (struct spelling *each = spellings; each < spellings + count; each++) {
+        each->hash = hash_bytes(each->bytes, each->length);
+        __builtin_prefetch(&symbols.entries[each->hash & (symbols.capacity - 1)]);
+    }
+    for (struct spelling *each = spellings; each < spellings + count; each++)
+        *each->result = find_or_add(each);
+    pthread_mutex_unlock(&lock);
 }
 
 const struct symbol *symbol_intern(const char *bytes, size_t length)
 {
-    uint32_t hash = hash_bytes(bytes, length);
-    struct spelling spelling = {bytes, length};
-    pthread_mutex_lock(&lock);
-    struct symbol *symbol = hash_table_find(&symbols, hash, &spelling, is_spelled);
-    if (!symbol)
-        symbol = add_symbol(bytes, length, hash);
-    pthread_mutex_unlock(&lock);
+    const struct symbol *symbol;
+    symbol_intern_all(&(struct spelling){bytes, (uint32_t)length, .result = &symbol}, 1);
     return symbol;
 }
 

@@ -13,6 +13,15 @@ struct symbol {
 const struct symbol *symbol_intern(const char *bytes, size_t length);
 const struct symbol *symbol_of(const char *text);
 
+struct spelling {
+    const char *bytes;
+    uint32_t length, hash; /* The hash is filled in. */
+    const struct symbol **result;
+};
+
+/* Faster than one by one: it locks once, and the cache misses overlap. */
+void symbol_intern_all(struct spelling *spellings, size_t count);
+
 /* Interns a literal once. */
 #define SYMBOL(literal)                                                             \
     ({                                                                              \

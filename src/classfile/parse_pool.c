@@ -24,20 +24,36 @@ static const uint8_t first_version_with_tag[UINT8_MAX + 1] = {
     [POOL_MODULE] = VERSION_JAVA_9,         [POOL_PACKAGE] = VERSION_JAVA_9,
 };
 
-static const struct symbol *take_utf8(struct parser *parser)
+/* Texts that have been read, and wait to be interned together. */
+struct text_batch {
+    size_t count;
+    struct spelling spellings[64];
+};
+
+static void intern_batch(struct text_batch *batch)
+{
+    symbol_intern_all(batch->spellings, batch->count);
+    batch->count = 0;
+}
+
+static void take_utf8(struct parser *parser, struct text_batch *batch, const struct symbol **result)
 {
     uint16_t length = take_u2(parser);
     const uint8_t *bytes = take_bytes(parser, length);
     REQUIRE(parser, parser->trusted || is_modified_utf8(bytes, length, parser->file->major_version),
             "Illegal UTF8 string in constant pool");
-    return symbol_intern((const char *)bytes, length);
+    batch->spellings[batch->count++] =
+        (struct spelling){(const char *)bytes, length, .result = result};
+    if (batch->count == COUNT_OF(batch->spellings))
+        intern_batch(batch);
 }
 
-static void read_value(struct parser *parser, uint8_t tag, union pool_value *value)
+static void read_value(struct parser *parser, uint8_t tag, union pool_value *value,
+                       struct text_batch *batch)
 {
     switch (tag) {
     case POOL_UTF8:
-        value->symbol = take_utf8(parser);
+        take_utf8(parser, batch, &value->symbol);
         break;
     case POOL_INTEGER:
     case POOL_FLOAT:
@@ -77,17 +93,20 @@ static void read_value(struct parser *parser, uint8_t tag, union pool_value *val
 
 static void read_entries(struct parser *parser, struct constant_pool *pool)
 {
+    struct text_batch batch;
+    batch.count = 0;
     for (uint32_t index = 1; index < pool->count; index++) {
         uint8_t tag = take_u1(parser);
         REQUIRE(parser, version_is_at_least(parser, first_version_with_tag[tag]),
                 "Class file version does not support constant tag %u", tag);
         pool->tags[index] = tag;
-        read_value(parser, tag, &pool->values[index]);
+        read_value(parser, tag, &pool->values[index], &batch);
         if (tag == POOL_LONG || tag == POOL_DOUBLE) {
             REQUIRE(parser, index + 1 < pool->count, "Invalid constant pool entry %u", index);
             index++;
         }
     }
+    intern_batch(&batch);
 }
 
 static const struct symbol *text_at(struct parser *parser, uint16_t index)
