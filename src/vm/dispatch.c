@@ -134,7 +134,7 @@ struct method *method_select_uncached(const struct class *receiver, struct metho
     struct inherited_method inherited =
         find_in_superinterfaces(receiver, method->name, method->descriptor);
     if (inherited.is_conflict)
-        return conflict_marker(receiver, method);
+        return NULL;
     return inherited.method ? inherited.method : method;
 }
 
@@ -193,6 +193,8 @@ struct method *method_select(struct class *receiver, struct method *method)
     if (!class_has_secondary_super(receiver, method->holder))
         return NULL;
     struct method *selected = method_select_uncached(receiver, method);
+    if (!selected)
+        selected = conflict_marker(receiver, method);
     itable_add(receiver, method, selected);
     return selected;
 }
@@ -216,8 +218,7 @@ void method_throw_unselectable(struct thread *thread, struct class *receiver, st
 {
     const struct symbol *name = method->name, *descriptor = method->descriptor;
     struct method *selected = method_select_uncached(receiver, method);
-    if (class_is_interface(selected->holder) &&
-        find_in_superinterfaces(receiver, name, descriptor).is_conflict) {
+    if (!selected) {
         throw_conflicting_defaults(thread, receiver, method);
         return;
     }

@@ -14,7 +14,8 @@ struct inherited_method find_in_superinterfaces(const struct class *class,
                                                 const struct symbol *name,
                                                 const struct symbol *descriptor);
 
-/* As method_select, for a receiver that has the method, and without filling its itable. */
+/* As method_select, for a receiver that has the method, and without filling its itable. Null if
+ * default methods conflict. */
 struct method *method_select_uncached(const struct class *receiver, struct method *method);
 
 /* The method of `class` that takes the place of its superclass's vtable entry, or null. */

@@ -127,9 +127,9 @@ static bool search_subtypes(struct target_search *search, struct class *class)
         class = hierarchy_only_concrete_class(class);
     if (!class_is_interface(class)) {
         struct method *selected = method_select_uncached(class, search->method);
-        if (is_last_word(selected, class_is_interface(search->method->holder)))
+        if (selected && is_last_word(selected, class_is_interface(search->method->holder)))
             return add_target(search, selected);
-        if (is_concrete(class) && !add_target(search, selected))
+        if (is_concrete(class) && !(selected && add_target(search, selected)))
             return false;
     }
     for (struct subtype_link *link = class->subtypes; link; link = link->next)

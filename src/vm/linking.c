@@ -60,7 +60,7 @@ static bool constrain_interface(struct thread *thread, const struct class *class
         if (!method_is_inheritable(method) || !descriptor_needs_constraints(method->descriptor))
             continue;
         const struct method *selected = method_select_uncached(class, method);
-        if (!(selected->access & ACCESS_ABSTRACT) &&
+        if (selected && !(selected->access & ACCESS_ABSTRACT) &&
             !constrain_overriding(thread, class, selected, method))
             return false;
     }
