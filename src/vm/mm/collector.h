@@ -6,6 +6,12 @@
 #include "vm/mm/heap.h"
 #include "vm/mm/roots.h"
 
+enum {
+    /* A tracer prefetches what it pushes. That is too early for the elements of a long array, so it
+     * also prefetches what lies this deep in its stack. */
+    PREFETCH_DEPTH = 16
+};
+
 /* collector.c */
 
 /* Both kinds together. Needs only a running thread. */

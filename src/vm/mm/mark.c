@@ -57,6 +57,8 @@ static void drain(void)
     struct object **top = stack_top, **const bottom = spaces.work_stack;
     while (top > bottom) {
         struct object *object = *--top;
+        if (top - bottom >= PREFETCH_DEPTH)
+            __builtin_prefetch(top[-PREFETCH_DEPTH]);
         if (UNLIKELY(atomic_load_explicit(&object->type, memory_order_relaxed) & TYPE_FORWARDED))
             report_poisoned_object(object);
         const struct class *class = object_class(object);

@@ -47,7 +47,7 @@ bool pages_reserve_at(uintptr_t address, size_t size)
 
 void pages_prefer_huge(char *start, const char *end)
 {
-    start = round_up(start + HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+    start = round_up(start, HUGE_PAGE_SIZE);
     if (start < end)
         madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
 }

@@ -9,7 +9,7 @@
 void *pages_reserve(size_t size);
 /* Exactly at `address`. False if something else is there. */
 bool pages_reserve_at(uintptr_t address, size_t size);
-/* Asks for huge pages in all but the start of the range, which is all that a small program uses. */
+/* Asks for huge pages in the range, which may be empty. */
 void pages_prefer_huge(char *start, const char *end);
 /* Gives the whole pages of the range back to the system. */
 void pages_discard(char *start, const char *end);

@@ -8,13 +8,8 @@
 #define SMALLEST_HEAP (2 * MEGABYTE) /* As in HotSpot. */
 #define LARGEST_DEFAULT_HEAP (30 * GIGABYTE)
 #define SMALLEST_NURSERY (256 * KILOBYTE)
-#define FIRST_NURSERY (16 * MEGABYTE) /* Fits a last-level cache. */
 #define LARGEST_NURSERY (2 * GIGABYTE)
 #define LEAST_OLD_HEADROOM (64 * MEGABYTE)
-
-/* Shares of time, above and below which the nursery doubles and halves. */
-#define COSTLY_SHARE 0.03
-#define NEGLIGIBLE_SHARE 0.001
 
 static size_t wanted_nursery_size;
 static uint64_t last_collection_end;
@@ -52,15 +47,22 @@ static void resize_old_space(size_t live)
     old_resize(live + smaller(headroom, room - smaller(wanted_nursery_size, room / 2)));
 }
 
+/* The share of time in collections that is worth a doubling. The more memory that takes, the more
+ * it must save: 1.4% at 16 MB, 4% at 128 MB, 26% at 1 GB. */
+static double costly_share(void)
+{
+    return 0.01 + 0.25 * (double)wanted_nursery_size / GIGABYTE;
+}
+
 static void adapt_nursery(uint64_t start, uint64_t end)
 {
     recent_pauses = recent_pauses / 2 + (double)(end - start);
     recent_time = recent_time / 2 + (double)(end - last_collection_end);
     last_collection_end = end;
     double share = recent_pauses / recent_time;
-    if (share > COSTLY_SHARE)
+    if (share > costly_share())
         wanted_nursery_size = smaller(2 * wanted_nursery_size, spaces.max_nursery_size);
-    else if (share < NEGLIGIBLE_SHARE && wanted_nursery_size > FIRST_NURSERY)
+    else if (share < costly_share() / 20 && wanted_nursery_size > FIRST_NURSERY)
         wanted_nursery_size = larger(wanted_nursery_size / 2, FIRST_NURSERY);
 }
 

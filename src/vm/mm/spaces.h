@@ -7,7 +7,10 @@
  * Only the old space can be walked from object to object. */
 #pragma once
 
+#include "base/memory.h"
 #include "vm/mm/barrier.h"
+
+#define FIRST_NURSERY (16 * MEGABYTE) /* Fits a last-level cache. */
 
 /* The bytes in [start, top) are in use. */
 struct space {

@@ -83,6 +83,9 @@ static void drain(void)
     narrow_reference **const bottom = spaces.work_stack;
     while (copier.stack_top > bottom) {
         narrow_reference *slot = *--copier.stack_top;
+        if (copier.stack_top - bottom >= PREFETCH_DEPTH)
+            __builtin_prefetch(
+                (void *)((uintptr_t)*copier.stack_top[-PREFETCH_DEPTH] << copier.shift), 1);
         struct object *copy = evacuate(&copier, (void *)((uintptr_t)*slot << copier.shift));
         *slot = (narrow_reference)((uintptr_t)copy >> copier.shift);
         if (is_young(copy) && !is_young(slot))
