@@ -78,3 +78,4 @@ libwinnow_a_SOURCES += src/vm/interpreter/step.h
 libwinnow_a_SOURCES += src/vm/interpreter/steps.def
 libwinnow_a_SOURCES += src/vm/interpreter/translation.c
 libwinnow_a_SOURCES += src/vm/interpreter/unwinding.c
+libwinnow_a_SOURCES += src/vm/interpreter/shortcuts.c

@@ -3,6 +3,12 @@
  * Calls between interpreted methods stay within the loop. `pc` and `sp` live in registers, so SAVE
  * must come before anything that can collect, throw or walk the stack; and a step changes the
  * operand stack only once it can no longer fail. */
+#ifndef __clang__ /* These would merge the steps' jumps, and keep pc and sp in a vector register. \
+                   */
+#pragma GCC optimize("no-gcse", "no-crossjumping", "no-tree-vectorize", "no-tree-pre", \
+                     "no-tree-tail-merge")
+#endif
+
 #include "vm/call.h"
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
@@ -118,6 +124,13 @@ static struct loop_result enter_loop(struct thread *thread, struct interpreted_f
             goto slow_back_edge;                                                  \
         DISPATCH();                                                               \
     } while (0)
+
+/* The steps that can come first in a fused pair. */
+#define RUN_CONSTANT() ((sp++)->j = STEP_VALUE(step))
+#define RUN_LOAD() (*sp++ = locals[STEP_VALUE(step)])
+#define RUN_STORE() (locals[STEP_VALUE(step)] = *--sp)
+#define RUN_DUP() duplicate(sp++, 1, 0)
+#define RUN_INCREMENT() (locals[STEP_INDEX(step)] = slot_i(locals[STEP_INDEX(step)].i + STEP_VALUE(step)))
 
 /* Types are named by their member of union value. */
 enum { SLOTS_i = 1, SLOTS_f = 1, SLOTS_j = 2, SLOTS_d = 2, SLOTS_reference = 1 };
@@ -255,7 +268,6 @@ union value interpret(struct thread *thread, struct interpreted_frame *frame)
 {
     static const void *const labels[STEP_KIND_COUNT] = {
 #define STEP(name) &&name,
-#define BYTECODE_STEP STEP
 #include "vm/interpreter/steps.def"
     };
     /* Volatile keeps them out of the registers that the steps need. */
@@ -263,8 +275,10 @@ union value interpret(struct thread *thread, struct interpreted_frame *frame)
         struct frame *top_frame;
         struct interpreted_frame *interpreted_frame;
     } entry = {thread->top_frame, thread->interpreted_frame};
-    union value *locals, *sp, result;
-    step_word *pc, step;
+    register union value *locals __asm__("r12"), *sp __asm__("rbx");
+    register step_word *pc __asm__("r13");
+    union value result;
+    step_word step;
     struct method *callee;
 
 resume:
@@ -278,20 +292,27 @@ RESOLVE:
     CHECK_EXCEPTION();
     EXECUTE();
 
+#define STEP(name)
+#define FUSED_STEP(first, second) first##_THEN_##second:                          \
+    RUN_##first();                                                                \
+    step = __atomic_load_n(++pc, __ATOMIC_ACQUIRE);                               \
+    goto second;
+#include "vm/interpreter/steps.def"
+
     /* Constants, locals and the operand stack */
 
 NOP:           NEXT(0);
-CONSTANT:      sp->j = STEP_VALUE(step); NEXT(1);
+CONSTANT:      RUN_CONSTANT(); NEXT(0);
 WIDE_CONSTANT: memcpy(sp, STEP_POINTER(step), sizeof *sp); NEXT(2);
 ROOT_CONSTANT: sp->reference = *(root)STEP_ADDRESS(step); NEXT(1);
-LOAD:          *sp = locals[STEP_VALUE(step)]; NEXT(1);
+LOAD:          RUN_LOAD(); NEXT(0);
 LOAD_WIDE:     *sp = locals[STEP_VALUE(step)]; NEXT(2);
-STORE:         locals[STEP_VALUE(step)] = sp[-1]; NEXT(-1);
+STORE:         RUN_STORE(); NEXT(0);
 STORE_WIDE:    locals[STEP_VALUE(step)] = sp[-2]; NEXT(-2);
-INCREMENT:     locals[STEP_INDEX(step)] = slot_i(locals[STEP_INDEX(step)].i + STEP_VALUE(step)); NEXT(0);
+INCREMENT:     RUN_INCREMENT(); NEXT(0);
 POP:           NEXT(-1);
 POP2:          NEXT(-2);
-DUP:           duplicate(sp, 1, 0); NEXT(1);
+DUP:           RUN_DUP(); NEXT(0);
 DUP_X1:        duplicate(sp, 1, 1); NEXT(1);
 DUP_X2:        duplicate(sp, 1, 2); NEXT(1);
 DUP2:          duplicate(sp, 2, 0); NEXT(2);
@@ -484,6 +505,10 @@ CALL_INTERFACE:
         CHECK_EXCEPTION();
     }
     CALL();
+CALL_SHORTCUT:
+    sp -= STEP_COUNT(step);
+    *sp = slot_i(((shortcut_function *)STEP_POINTER(step))(sp));
+    NEXT(1);
 CALL_LINK:
     BEGIN_CALL();
     callee = call_select(thread, STEP_POINTER(step), sp, sp + STEP_COUNT(step));

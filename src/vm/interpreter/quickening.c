@@ -107,6 +107,9 @@ static step_word call_step(struct quickening *site)
         return STEP_RESOLVE;
     uint8_t slots = (uint8_t)(link.method->signature->slot_count - (link.appendix != NULL));
     enum step_kind kind = call_kind(&link, opcode);
+    shortcut_function *shortcut = kind == STEP_CALL_STATIC ? shortcut_find(link.method) : NULL;
+    if (shortcut)
+        return step_make_pointer(STEP_CALL_SHORTCUT, slots, shortcut);
     if (kind == STEP_CALL_VIRTUAL)
         return step_make(kind, slots, link.method->vtable_index);
     if (kind != STEP_CALL_LINK)
@@ -176,7 +179,14 @@ step_word step_resolve(struct thread *thread, struct method *method, step_word *
         .instruction = instruction_decode(method->code->bytes, code->bcis[place - code->steps]),
     };
     step_word step = resolved_step(&site);
-    if (!thread->exception && !site.is_provisional)
-        __atomic_store_n(place, step, __ATOMIC_RELEASE);
+    if (thread->exception || site.is_provisional)
+        return step;
+    __atomic_store_n(place, step, __ATOMIC_RELEASE);
+    if (place > code->steps) {
+        step_word before = __atomic_load_n(place - 1, __ATOMIC_RELAXED);
+        step_word fused = step_fuse(before, step);
+        if (fused != before)
+            __atomic_store_n(place - 1, fused, __ATOMIC_RELEASE);
+    }
     return step;
 }

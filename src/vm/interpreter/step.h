@@ -10,10 +10,7 @@
 
 enum __attribute__((packed)) step_kind {
 #define STEP(name) STEP_##name,
-#define BYTECODE_STEP STEP
 #include "vm/interpreter/steps.def"
-#undef BYTECODE_STEP
-#undef STEP
     STEP_KIND_COUNT
 };
 
@@ -46,6 +43,14 @@ static inline step_word step_make_address(enum step_kind kind, uint32_t index, c
 #define STEP_ADDRESS(step) ((void *)((step) >> 32))
 #define STEP_COUNT(step) ((uint8_t)((step) >> 8))
 #define STEP_POINTER(step) ((void *)((step) >> 16))
+
+/* `first` with the kind that also runs `second`, or unchanged if there is none. */
+step_word step_fuse(step_word first, step_word second);
+
+/* C code that an interpreted caller runs in the place of a static method. It returns one slot, and
+ * can neither fail nor collect. */
+typedef int32_t shortcut_function(const union value *arguments);
+shortcut_function *shortcut_find(const struct method *method);
 
 /* What method->interpreter_data points to. */
 struct step_code {

@@ -163,6 +163,27 @@ static void aim_branches(struct translation *translation)
     }
 }
 
+step_word step_fuse(step_word first, step_word second)
+{
+    switch (STEP_KIND(first) << 8 | STEP_KIND(second)) {
+#define STEP(name)
+#define FUSED_STEP(one, two)           \
+    case STEP_##one << 8 | STEP_##two: \
+        return first - STEP_##one + STEP_##one##_THEN_##two;
+#include "vm/interpreter/steps.def"
+    default:
+        return first;
+    }
+}
+
+/* From the end, so that a load pairs with its use rather than with the load before it. */
+static void fuse_pairs(struct translation *translation)
+{
+    step_word *steps = translation->steps;
+    for (uint32_t i = translation->count - 1; i > 0; i--)
+        steps[i - 1] = step_fuse(steps[i - 1], steps[i]);
+}
+
 static struct step_code *copy_to_loader(const struct translation *translation)
 {
     const struct method *method = translation->method;
@@ -199,6 +220,7 @@ struct step_code *steps_translate(struct method *method)
     translation.branches = translation.first_step + capacity;
     translate_instructions(&translation);
     aim_branches(&translation);
+    fuse_pairs(&translation);
     struct step_code *code = copy_to_loader(&translation);
     free(translation.steps);
 
