@@ -10,10 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define SMALLEST_BLOCK (2 * KILOBYTE)
 #define SIZE_CLASSES 8 /* Up to 256 KB. */
-#define HUGE_PAGE (2 * MEGABYTE)
+#define POPULATED_BLOCK (64 * KILOBYTE)
 #define POOL_LIMIT (4 * MEGABYTE)
 
 struct arena_block {
@@ -42,6 +43,13 @@ static struct arena_block *create_block(size_t size)
 {
     struct arena_block *block = allocate_zeroed(size);
     block->size = size;
+    /* An arena that has grown this far will fill the block, and one call is cheaper than a fault
+     * for each page. Huge pages would be cheaper still, but cost milliseconds on a virtual machine
+     * whose host has taken them back. */
+    if (size >= POPULATED_BLOCK) {
+        size_t start = align_up((size_t)block, (size_t)getpagesize());
+        madvise((void *)start, (size_t)block + size - start, MADV_POPULATE_WRITE);
+    }
     return block;
 }
 
@@ -109,18 +117,6 @@ void *arena_allocate_in_new_block(struct arena *arena, size_t size)
         arena->end = end;
     }
     return block->bytes;
-}
-
-void arena_start_on_huge_pages(struct arena *arena, size_t size)
-{
-    char *mapping = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED)
-        exit_with_error("out of native memory while reserving %zu bytes", size);
-    arena->top = (char *)align_up((size_t)mapping, HUGE_PAGE);
-    arena->end = arena->top + size;
-    arena->size = size;
-    madvise(arena->top, size, MADV_HUGEPAGE);
 }
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t size)

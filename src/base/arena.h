@@ -26,9 +26,6 @@ static inline void *arena_allocate(struct arena *arena, size_t size)
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
-/* Starts an empty arena that will never be released on huge pages, for its first `size` bytes.
- * Start-up fills megabytes, and one fault then does the work of 512. */
-void arena_start_on_huge_pages(struct arena *arena, size_t size);
 /* Leaves the arena empty and ready. */
 void arena_release(struct arena *arena);
 

@@ -10,8 +10,8 @@
 #define BOOT_SYMBOL_COUNT 20000
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct hash_table symbols;
 static struct arena storage;
+static struct hash_table symbols = {.arena = &storage};
 
 static bool is_spelled(const void *item, const void *key)
 {
@@ -34,18 +34,11 @@ static const struct symbol *find_or_add(const struct spelling *spelling)
     return symbol;
 }
 
-static void create_table(void)
-{
-    arena_start_on_huge_pages(&storage, 8 * MEGABYTE);
-    symbols.arena = &storage;
-    hash_table_reserve(&symbols, BOOT_SYMBOL_COUNT);
-}
-
 void symbol_intern_all(struct spelling *spellings, size_t count)
 {
     pthread_mutex_lock(&lock);
     if (!symbols.capacity)
-        create_table();
+        hash_table_reserve(&symbols, BOOT_SYMBOL_COUNT);
     for (struct spelling *each = spellings; each < spellings + count; each++) {
         each->hash = hash_bytes(each->bytes, each->length);
         __builtin_prefetch(&symbols.entries[each->hash & (symbols.capacity - 1)]);

@@ -7,9 +7,6 @@
 #include "vm/module.h"
 #include <stdlib.h>
 
-/* Room for the two thousand or so boot classes that a large program loads. */
-#define BOOT_ARENA_SIZE (32 * MEGABYTE)
-
 struct loader *boot_loader, *all_loaders;
 pthread_mutex_t tables_mutex = PTHREAD_MUTEX_INITIALIZER;
 _Atomic uint64_t loaded_class_count;
@@ -28,8 +25,6 @@ static struct loader *loader_create(struct thread *thread, struct object *class_
 {
     struct loader *loader = allocate_zeroed(sizeof *loader);
     pthread_mutex_init(&loader->arena_mutex, NULL);
-    if (!boot_loader)
-        arena_start_on_huge_pages(&loader->arena, BOOT_ARENA_SIZE);
     loader->definer = loader->resolver = loader;
     loader->dictionary.arena = loader->packages.arena = &loader->table_arena;
     loader->roots = root_pool_create(loader);
