@@ -1,0 +1,46 @@
+"""The options that change where classes come from, and what is said of them."""
+
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from support import compile_java, run_program
+
+BOOT_PATH = Path(__file__).with_name("BootPath.java")
+
+
+class ClassLoadingTest(unittest.TestCase):
+    def folder_and_jar(self, package: str, *javac_options: str) -> list[str]:
+        """Compiles a class Extra in `package`. `{}` in an option is the source folder."""
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        source = folder / "Extra.java"
+        source.write_text(f"package {package}; public class Extra {{ }}")
+        classes = compile_java(source, *(option.format(folder) for option in javac_options))
+        return [str(classes), shutil.make_archive(str(folder / "extra"), "zip", classes)]
+
+    def test_appended_boot_class_path(self) -> None:
+        for entry in self.folder_and_jar("added"):
+            with self.subTest(entry):
+                option = f"-Xbootclasspath/a:/missing:{entry}"
+                result = run_program(BOOT_PATH, option, arguments=["added.Extra"])
+                self.assertEqual(result, (0, "added.Extra null null false\n", ""))
+
+    def test_patched_module(self) -> None:
+        for entry in self.folder_and_jar("java.util", "--patch-module=java.base={}"):
+            with self.subTest(entry):
+                option = f"--patch-module=java.base={entry}"
+                result = run_program(BOOT_PATH, option, arguments=["java.util.Extra"])
+                self.assertEqual(result, (0, "java.util.Extra null java.base false\n", ""))
+
+    def test_the_closest_assertion_rule_wins(self) -> None:
+        options = ["-ea:java.util.zip.Adler32", "-ea:java.util...", "-da:java.util.zip..."]
+        names = ["java.util.zip.Adler32", "java.util.Stack", "java.util.zip.CRC32", "java.io.File"]
+        result = run_program(BOOT_PATH, *options, arguments=names)
+        statuses = [line.split()[-1] for line in result.stdout.splitlines()]
+        self.assertEqual(statuses, ["true", "true", "false", "false"])
+
+    def test_verbose_class(self) -> None:
+        result = run_program(BOOT_PATH, "-verbose:class")
+        self.assertIn("[class,load] java.lang.Object source: jrt:/java.base\n", result.stdout)
+        self.assertIn("[class,load] BootPath source: file:", result.stdout)
