@@ -64,7 +64,7 @@ static const struct foreign_options groups[] = {
      "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutput* ErrorFile "
      "HeapDumpOnOutOfMemoryError HeapDumpPath CreateCoredumpOnCrash NativeMemoryTracking "
      "UsePerfData PerfDisableSharedMem EnableDynamicAgentLoading "
-     "ShowCodeDetailsInExceptionMessages MaxFDLimit --illegal-access=*"},
+     "MaxFDLimit --illegal-access=*"},
     /* The hooks that an embedder may offer to JNI_CreateJavaVM. */
     {FOREIGN_ACCEPTED, NULL, "exit abort vfprintf"},
 };

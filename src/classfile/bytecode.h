@@ -48,6 +48,13 @@ struct switch_case instruction_case(const struct instruction *instruction, uint3
  */
 bool instruction_is_decodable(const uint8_t *bytes, uint32_t length, uint32_t bci);
 
+/* The bci of the instruction after the one at `bci`. */
+static inline uint32_t instruction_next(const uint8_t *bytes, uint32_t bci)
+{
+    uint32_t length = bytecode_descriptions[bytes[bci]].length;
+    return length ? bci + length : instruction_decode(bytes, bci).next;
+}
+
 static inline bool instruction_has(const struct instruction *instruction, enum bytecode_flag flag)
 {
     return bytecode_descriptions[instruction->opcode].flags & flag;

@@ -8,6 +8,7 @@
 enum {
     ATTRIBUTE_HEADER_SIZE = 6,
     LINE_ENTRY_SIZE = 4,
+    VARIABLE_ENTRY_SIZE = 10,
 };
 
 struct attribute_search attribute_search(const struct class_file *file, struct attribute table,
@@ -41,6 +42,39 @@ struct attribute class_file_attribute(const struct class_file *file, struct attr
         file->major_version >= attribute_first_version(name))
         return found;
     return (struct attribute){0};
+}
+
+struct variable_search variable_search(const struct class_file *file, const struct bytecode *code,
+                                       bool is_generic)
+{
+    const char *name = is_generic ? "LocalVariableTypeTable" : "LocalVariableTable";
+    return (struct variable_search){.tables = attribute_search(file, code->attributes, name)};
+}
+
+/* Goes through each table from its end, which leaves the count over. */
+bool variable_search_next(struct variable_search *search, struct local_variable *found)
+{
+    while (search->rest.length < VARIABLE_ENTRY_SIZE)
+        if (!attribute_search_next(&search->tables, &search->rest))
+            return false;
+    search->rest.length -= VARIABLE_ENTRY_SIZE;
+    const uint8_t *entry = search->rest.bytes + search->rest.length;
+    uint32_t start = read_u2(entry);
+    *found = (struct local_variable){start, start + read_u2(entry + 2), read_u2(entry + 4),
+                                     read_u2(entry + 8)};
+    return true;
+}
+
+const struct member_info *class_file_member(const struct class_file *file,
+                                            const struct symbol *name,
+                                            const struct symbol *descriptor)
+{
+    bool is_method = descriptor->text[0] == '(';
+    const struct member_info *members = is_method ? file->methods : file->fields;
+    for (uint32_t i = 0; i < (is_method ? file->method_count : file->field_count); i++)
+        if (members[i].name == name && members[i].descriptor == descriptor)
+            return &members[i];
+    return NULL;
 }
 
 /* The tables are not sorted: the nearest entry at or before `bci` counts. */

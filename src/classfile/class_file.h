@@ -139,6 +139,8 @@ struct class_file {
     struct attribute attributes;
 };
 
+#define CLASS_FORMAT_ERROR "java/lang/ClassFormatError"
+
 /* Why a class is refused: the name of a Java error class, with slashes, and its message. */
 struct class_error {
     const char *error_class;
@@ -174,6 +176,27 @@ struct attribute_search {
 struct attribute_search attribute_search(const struct class_file *file, struct attribute table,
                                          const char *name);
 bool attribute_search_next(struct attribute_search *search, struct attribute *found);
+
+/* Visits the entries of a method's LocalVariableTables, or with `is_generic` of its
+ * LocalVariableTypeTables. Their ranges are those before subroutines were inlined. */
+struct variable_search {
+    struct attribute_search tables;
+    struct attribute rest;
+};
+
+struct local_variable {
+    uint32_t start, end;
+    uint16_t name_index, slot;
+};
+
+struct variable_search variable_search(const struct class_file *file, const struct bytecode *code,
+                                       bool is_generic);
+bool variable_search_next(struct variable_search *search, struct local_variable *found);
+
+/* The field or method that the file declares, or null. Searches linearly. */
+const struct member_info *class_file_member(const struct class_file *file,
+                                            const struct symbol *name,
+                                            const struct symbol *descriptor);
 
 /* -1 if unknown. */
 int class_file_line_number(const struct class_file *file, const struct bytecode *code,

@@ -43,6 +43,23 @@ const char *descriptor_result(const char *descriptor, uint32_t *slots)
     return descriptor + 1;
 }
 
+char *describe_name(struct arena *text, const char *name, size_t length)
+{
+    char *dotted = arena_allocate(text, length + 1);
+    for (size_t i = 0; i < length; i++)
+        dotted[i] = (char)(name[i] == '/' ? '.' : name[i]);
+    return dotted;
+}
+
+const char *describe_type(struct arena *text, const char *descriptor)
+{
+    if (*descriptor == '[')
+        return arena_format(text, "%s[]", describe_type(text, descriptor + 1));
+    if (*descriptor == 'L')
+        return describe_name(text, descriptor + 1, strcspn(descriptor + 1, ";"));
+    return java_types[java_type_of(*descriptor)].name;
+}
+
 struct known_signatures {
     const struct symbol *descriptor;
     const struct signature *by_receiver[2];

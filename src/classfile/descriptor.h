@@ -38,6 +38,11 @@ const char *descriptor_skip(const char *descriptor);
  * parameters take to `*slots`. */
 const char *descriptor_result(const char *descriptor, uint32_t *slots);
 
+/* "java.util.List", from a name with slashes. */
+char *describe_name(struct arena *text, const char *name, size_t length);
+/* "int[]", from the start of a descriptor. */
+const char *describe_type(struct arena *text, const char *descriptor);
+
 /* A method descriptor, reduced to basic types. The receiver, if any, is the first parameter. */
 struct signature {
     enum java_type result;

@@ -78,13 +78,10 @@ static void attach_handlers(struct flow *flow)
 static struct instruction last_instruction(const struct flow *flow, const struct flow_block *block)
 {
     const uint8_t *bytes = flow->code->bytes;
-    for (uint32_t bci = block->start;;) {
-        uint32_t length = bytecode_descriptions[bytes[bci]].length;
-        uint32_t next = length ? bci + length : instruction_decode(bytes, bci).next;
-        if (next == block->end)
-            return instruction_decode(bytes, bci);
-        bci = next;
-    }
+    uint32_t bci = block->start;
+    while (instruction_next(bytes, bci) < block->end)
+        bci = instruction_next(bytes, bci);
+    return instruction_decode(bytes, bci);
 }
 
 /* `last_source` holds, for each block, the end of the latest block that was linked to it. */

@@ -48,7 +48,7 @@ static inline struct flow_block *flow_handler_block(const struct flow *flow,
     return &flow->blocks[flow->block_at[flow->code->handlers[block->handlers[index]].handler]];
 }
 
-/* Blocks and liveness. `signature` includes the receiver. */
+/* Blocks and liveness. `signature` includes the receiver; only flow_slot_types needs it. */
 struct flow *flow_analyze(struct arena *arena, const struct class_file *file,
                           const struct bytecode *code, const struct signature *signature);
 

@@ -1,10 +1,6 @@
 /* The Code attribute and its tables for debuggers. The instructions are the verifier's concern. */
 #include "classfile/parser.h"
 
-enum {
-    VARIABLE_SIZE = 10 /* An entry: start, length, name, type and slot. */
-};
-
 static void parse_handler(struct parser *parser, uint32_t length, struct exception_handler *handler)
 {
     handler->start = take_u2(parser);
@@ -50,33 +46,30 @@ void check_local_variable_types(struct parser *parser, struct member_info *metho
     check_variables(parser, method->code, true);
 }
 
-/* Collects the variables of all tables called `name`. Each must be new, and, if `declared` is
- * given, be among those. */
+/* Each variable must be new. Given those that are `declared`, it collects the generic ones, each of
+ * which must be among them. */
 static struct hash_table collect_variables(struct parser *parser, const struct bytecode *code,
-                                           const char *name, const struct hash_table *declared)
+                                           const struct hash_table *declared)
 {
     struct hash_table variables = {0};
-    struct attribute_search search = attribute_search(parser->file, code->attributes, name);
-    for (struct attribute table; attribute_search_next(&search, &table);) {
-        for (uint32_t at = 2; at < table.length; at += VARIABLE_SIZE) {
-            const uint8_t *entry = table.bytes + at;
-            uint64_t range = read_u4(entry), name_index = read_u2(entry + 4);
-            uint64_t identity = name_index << 16 | read_u2(entry + 8);
-            const char *variable = parser->file->pool.values[name_index].symbol->text;
-            REQUIRE(parser, !declared || pair_set_contains(declared, range, identity),
-                    "LVTT entry for '%s' does not match any LVT entry", variable);
-            REQUIRE(parser, pair_set_add(parser, &variables, range, identity),
-                    "Duplicated %s attribute entry '%s'", name, variable);
-        }
+    struct variable_search search = variable_search(parser->file, code, declared);
+    for (struct local_variable variable; variable_search_next(&search, &variable);) {
+        uint64_t range = (uint64_t)variable.start << 32 | variable.end;
+        uint64_t identity = (uint64_t)variable.name_index << 32 | variable.slot;
+        const char *name = parser->file->pool.values[variable.name_index].symbol->text;
+        REQUIRE(parser, !declared || pair_set_contains(declared, range, identity),
+                "LVTT entry for '%s' does not match any LVT entry", name);
+        REQUIRE(parser, pair_set_add(parser, &variables, range, identity),
+                "Duplicated %s attribute entry '%s'", search.tables.name, name);
     }
     return variables;
 }
 
 static void check_variables_agree(struct parser *parser, const struct bytecode *code)
 {
-    struct hash_table declared = collect_variables(parser, code, "LocalVariableTable", NULL);
+    struct hash_table declared = collect_variables(parser, code, NULL);
     if (declared.count)
-        collect_variables(parser, code, "LocalVariableTypeTable", &declared);
+        collect_variables(parser, code, &declared);
 }
 
 void parse_code(struct parser *parser, struct member_info *method)

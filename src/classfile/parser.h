@@ -9,8 +9,6 @@
 
 #include <setjmp.h>
 
-#define CLASS_FORMAT_ERROR "java/lang/ClassFormatError"
-
 struct parser {
     const uint8_t *next, *end;  /* `end` is that of the innermost attribute, if within one. */
     const char *attribute_name; /* Of that attribute, or null. */

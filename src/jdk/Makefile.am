@@ -51,3 +51,4 @@ libwinnow_a_SOURCES += src/jdk/invocation.c
 libwinnow_a_SOURCES += src/jdk/object_natives.c
 libwinnow_a_SOURCES += src/jdk/properties.c
 libwinnow_a_SOURCES += src/jdk/null_pointer_message.c
+libwinnow_a_SOURCES += src/jdk/old_verifier.c

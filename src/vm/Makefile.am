@@ -79,3 +79,5 @@ libwinnow_a_SOURCES += src/vm/interpreter/steps.def
 libwinnow_a_SOURCES += src/vm/interpreter/translation.c
 libwinnow_a_SOURCES += src/vm/interpreter/unwinding.c
 libwinnow_a_SOURCES += src/vm/interpreter/shortcuts.c
+libwinnow_a_SOURCES += src/vm/verification.c
+libwinnow_a_SOURCES += src/vm/verification.h

@@ -15,6 +15,7 @@ struct path_entry {
     void *jar; /* Null for a folder. */
 };
 
+static const char *jdk_home;
 static VECTOR(struct path_entry) path_entries;
 
 static struct {
@@ -30,9 +31,9 @@ static struct {
     uint8_t (*read)(void *jar, void *entry, void *buffer, char *name);
 } zip;
 
-static void *library_function(const char *java_home, const char *library, const char *name)
+void *jdk_library_function(const char *library, const char *name)
 {
-    char *path = format_text("%s/lib/%s", java_home, library);
+    char *path = format_text("%s/lib/%s", jdk_home, library);
     void *opened = dlopen(path, RTLD_LAZY);
     void *function = opened ? dlsym(opened, name) : NULL;
     if (!function)
@@ -42,16 +43,16 @@ static void *library_function(const char *java_home, const char *library, const 
 }
 
 /* As with a class path, an entry that is missing or is no jar is ignored. */
-static void add_path_entry(const char *java_home, const struct symbol *module, const char *path)
+static void add_path_entry(const struct symbol *module, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return;
     struct path_entry entry = {module, path, NULL};
     if (!S_ISDIR(status.st_mode)) {
-        zip.open = library_function(java_home, "libzip.so", "ZIP_Open");
-        zip.find = library_function(java_home, "libzip.so", "ZIP_FindEntry");
-        zip.read = library_function(java_home, "libzip.so", "ZIP_ReadEntry");
+        zip.open = jdk_library_function("libzip.so", "ZIP_Open");
+        zip.find = jdk_library_function("libzip.so", "ZIP_FindEntry");
+        zip.read = jdk_library_function("libzip.so", "ZIP_ReadEntry");
         char *message;
         if (!(entry.jar = zip.open(path, &message)))
             return;
@@ -59,19 +60,20 @@ static void add_path_entry(const char *java_home, const struct symbol *module, c
     VECTOR_PUSH(NULL, &path_entries, entry);
 }
 
-static void add_path(const char *java_home, const struct symbol *module, const char *path)
+static void add_path(const struct symbol *module, const char *path)
 {
     char *rest = arena_format(&boot_loader->arena, "%s", path);
     while (rest)
-        add_path_entry(java_home, module, strsep(&rest, ":"));
+        add_path_entry(module, strsep(&rest, ":"));
 }
 
 void boot_path_open(const char *java_home)
 {
+    jdk_home = java_home;
     void *(*open_image)(const char *, int32_t *) =
-        library_function(java_home, "libjimage.so", "JIMAGE_Open");
-    image.find = library_function(java_home, "libjimage.so", "JIMAGE_FindResource");
-    image.read = library_function(java_home, "libjimage.so", "JIMAGE_GetResource");
+        jdk_library_function("libjimage.so", "JIMAGE_Open");
+    image.find = jdk_library_function("libjimage.so", "JIMAGE_FindResource");
+    image.read = jdk_library_function("libjimage.so", "JIMAGE_GetResource");
     char *path = format_text("%s/lib/modules", java_home);
     int32_t error;
     if (!(image.file = open_image(path, &error)))
@@ -81,10 +83,10 @@ void boot_path_open(const char *java_home)
     VECTOR_FOR_EACH(patch, &options.module_patches) {
         size_t length = strcspn(*patch, "=");
         if ((*patch)[length])
-            add_path(java_home, symbol_intern(*patch, length), *patch + length + 1);
+            add_path(symbol_intern(*patch, length), *patch + length + 1);
     }
     VECTOR_FOR_EACH(entry, &options.boot_class_path)
-        add_path(java_home, NULL, *entry);
+        add_path(NULL, *entry);
 }
 
 static struct boot_resource read_from_image(const struct module *module, const char *name)

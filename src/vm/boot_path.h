@@ -12,5 +12,7 @@ struct boot_resource {
 
 /* Exits with a message if the image cannot be opened. */
 void boot_path_open(const char *java_home);
+/* A function of a library in the opened JDK. Exits with a message if it is missing. */
+void *jdk_library_function(const char *library, const char *name);
 /* Thread-safe. Never collects. */
 struct boot_resource boot_path_find(const struct module *module, const struct symbol *class_name);

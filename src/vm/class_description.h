@@ -16,10 +16,6 @@
         NULL;                                                    \
     })
 
-/* "java.util.List", from a name with slashes. */
-char *describe_name(struct arena *text, const char *name, size_t length);
-/* "int[]", from the start of a descriptor. */
-const char *describe_type(struct arena *text, const char *descriptor);
 /* "void p.Shape.move(int, int)". A null `class` leaves out "p.Shape.". */
 const char *describe_method(struct arena *text, const struct class *class,
                             const struct symbol *name, const struct symbol *descriptor);

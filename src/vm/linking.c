@@ -9,10 +9,7 @@
 #include "vm/dispatch.h"
 #include "vm/exception.h"
 #include "vm/hierarchy.h"
-
-enum {
-    LAST_VERSION_WITH_SUBROUTINES = 50
-};
+#include "vm/verification.h"
 
 static bool constrain_overriding(struct thread *thread, const struct class *class,
                                  const struct method *method, const struct method *overridden)
@@ -85,7 +82,7 @@ static bool impose_constraints(struct thread *thread, const struct class *class)
 /* Returns a method that would grow too large, or null. */
 static struct method *remove_subroutines(struct class *class)
 {
-    if (class->file->major_version > LAST_VERSION_WITH_SUBROUTINES)
+    if (class->file->major_version >= VERSION_JAVA_7)
         return NULL;
     for (uint32_t i = 0; i < class->method_count; i++) {
         struct method *method = &class->methods[i];
@@ -128,5 +125,6 @@ bool class_link(struct thread *thread, struct class *class)
     for (uint32_t i = 0; i < class->interface_count; i++)
         if (!class_link(thread, class->interfaces[i]))
             return false;
-    return impose_constraints(thread, class) && enter_hierarchy(thread, class);
+    return class_verify(thread, class) && impose_constraints(thread, class) &&
+           enter_hierarchy(thread, class);
 }
