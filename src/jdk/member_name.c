@@ -297,11 +297,6 @@ static union value set_call_site_target(struct thread *thread, union value *argu
     return (union value){0};
 }
 
-static union value do_nothing(UNUSED struct thread *thread, UNUSED union value *arguments)
-{
-    return (union value){0};
-}
-
 /* Only reflection and JNI reach the declared methods; call sites are linked to adapters. */
 static union value refuse_reflective_call(struct thread *thread, UNUSED union value *arguments)
 {
@@ -316,7 +311,7 @@ void method_handle_register_builtins(void)
 {
     static const char natives[] = "java/lang/invoke/MethodHandleNatives";
     static const struct builtin builtins[] = {
-        {natives, "registerNatives", NULL, do_nothing},
+        {natives, "registerNatives", NULL, builtin_do_nothing},
         {natives, "resolve", NULL, resolve},
         {natives, "init", NULL, init},
         {natives, "expand", NULL, expand},
@@ -324,10 +319,12 @@ void method_handle_register_builtins(void)
         {natives, "staticFieldOffset", NULL, field_offset},
         {natives, "staticFieldBase", NULL, static_field_base},
         {natives, "getMemberVMInfo", NULL, member_info},
-        {natives, "getNamedCon", NULL, do_nothing}, /* An empty box: no constants to compare. */
+        {natives, "getNamedCon", NULL,
+         builtin_do_nothing}, /* An empty box: no constants to compare. */
         {natives, "setCallSiteTargetNormal", NULL, set_call_site_target},
         {natives, "setCallSiteTargetVolatile", NULL, set_call_site_target},
-        {natives, "clearCallSiteContext", NULL, do_nothing}, /* We keep nothing in a context. */
+        {natives, "clearCallSiteContext", NULL,
+         builtin_do_nothing}, /* We keep nothing in a context. */
         {"java/lang/invoke/MethodHandle", "invoke", NULL, refuse_reflective_call},
         {"java/lang/invoke/MethodHandle", "invokeExact", NULL, refuse_reflective_call},
     };

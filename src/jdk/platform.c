@@ -1,6 +1,7 @@
 /* What the JDK's native code asks of the operating system through the VM: libraries, mutexes,
  * printing and processors. */
 #include "base/options.h"
+#include "base/text.h"
 #include "jdk/binding.h"
 #include "vm/exception.h"
 #include <dlfcn.h>
@@ -89,16 +90,25 @@ EXPORT int jio_fprintf(FILE *stream, const char *format, ...)
     return length;
 }
 
-/* The processors that a container's quota comes to, rounded up; 0 if there is none. */
+/* The number at `position` among those in a file, or 0. */
+static long read_number(const char *path, int position)
+{
+    SCRATCH_ARENA(arena);
+    char *text = text_read_file(&arena, path);
+    long number = 0;
+    for (int i = 0; text && i <= position; i++)
+        number = strtol(text, &text, 10);
+    return number;
+}
+
+/* The processors that a container's quota comes to, rounded up; 0 if there is none. The files are
+ * those of the second and the first version of control groups. */
 static int processor_quota(void)
 {
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (!file)
-        return 0;
-    char line[64], *rest;
-    long quota = fgets(line, sizeof(line), file) ? strtol(line, &rest, 10) : 0;
-    long period = quota > 0 ? strtol(rest, NULL, 10) : 0;
-    fclose(file);
+    long quota = read_number("/sys/fs/cgroup/cpu.max", 0);
+    long period = quota > 0 ? read_number("/sys/fs/cgroup/cpu.max", 1) : 0;
+    if (!period && (quota = read_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0)) > 0)
+        period = read_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
     return period > 0 ? (int)((quota + period - 1) / period) : 0;
 }
 

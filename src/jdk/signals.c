@@ -58,6 +58,8 @@ static void dispatch(struct thread *thread, int number)
 
 static void run_dispatcher(struct thread *thread, void *context UNUSED)
 {
+    /* The process may have inherited them blocked: HotSpot's children do SIGQUIT. */
+    thread_unblock_signals((const int[]){SIGHUP, SIGINT, SIGQUIT, SIGTERM, 0});
     for (;;) {
         thread_become_safe(thread);
         sem_wait(&any_pending);

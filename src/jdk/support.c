@@ -6,11 +6,6 @@
 #include "vm/frame.h"
 #include "vm/native.h"
 
-static union value do_nothing(struct thread *thread UNUSED, union value *arguments UNUSED)
-{
-    return (union value){0};
-}
-
 /* No other process reads Winnow's counters, so they live in plain buffers. */
 static union value create_long_counter(struct thread *thread, union value *arguments UNUSED)
 {
@@ -75,16 +70,16 @@ static union value max_lane_count(struct thread *thread UNUSED, union value *arg
 void support_register_builtins(void)
 {
     static const struct builtin builtins[] = {
-        {PERF, "registerNatives", NULL, do_nothing},
+        {PERF, "registerNatives", NULL, builtin_do_nothing},
         {PERF, "createLong", NULL, create_long_counter},
         {PERF, "createByteArray", NULL, refuse_counters},
         {PERF, "attach", NULL, refuse_counters},
         {PERF, "detach", NULL, refuse_counters},
         {PERF, "highResCounter", NULL, read_counter},
         {PERF, "highResFrequency", NULL, counter_frequency},
-        {SCOPED_ACCESS, "registerNatives", NULL, do_nothing},
+        {SCOPED_ACCESS, "registerNatives", NULL, builtin_do_nothing},
         {SCOPED_ACCESS, "closeScope0", NULL, close_scope},
-        {VECTOR_SUPPORT, "registerNatives", NULL, do_nothing},
+        {VECTOR_SUPPORT, "registerNatives", NULL, builtin_do_nothing},
         {VECTOR_SUPPORT, "getMaxLaneCount", NULL, max_lane_count},
     };
     builtins_register(builtins, COUNT_OF(builtins));

@@ -114,12 +114,6 @@ BUILTIN(exchange_Reference)
 
 ATOMIC_TYPES(DEFINE_COMPARE_AND_SET)
 
-/* For registerNatives, and the fences that x86-64 does not need. */
-BUILTIN(do_nothing)
-{
-    return NOTHING;
-}
-
 BUILTIN(full_fence)
 {
     atomic_thread_fence(memory_order_seq_cst);
@@ -341,9 +335,10 @@ static const struct builtin builtins[] = {
     PRIMITIVE_TYPES(ACCESS_ROWS)
     ACCESS_ROWS(Reference)
     ATOMIC_TYPES(ATOMIC_ROWS)
-    UNSAFE("registerNatives", do_nothing)
-    UNSAFE("loadFence", do_nothing)
-    UNSAFE("storeFence", do_nothing)
+    UNSAFE("registerNatives", builtin_do_nothing)
+    /* x86-64 keeps these two orders by itself. */
+    UNSAFE("loadFence", builtin_do_nothing)
+    UNSAFE("storeFence", builtin_do_nothing)
     UNSAFE("fullFence", full_fence)
     UNSAFE("getUncompressedObject", refuse)
     UNSAFE("writeback0", refuse)

@@ -260,9 +260,9 @@ void monitors_release_all(struct thread *thread)
 
 struct thread *monitor_owner(struct object *object)
 {
-    struct thread *owner = lock_bits(object) == LOCK_INFLATED ? monitor_of(object)->owner : NULL;
-    if (owner)
-        return owner;
+    const struct monitor *monitor = lock_bits(object) == LOCK_INFLATED ? monitor_of(object) : NULL;
+    if (monitor && (monitor->owner || monitor->lock == MONITOR_FREE))
+        return monitor->owner;
     FOR_EACH_THREAD(each)
         if (find_entry(each, object) >= 0)
             return each;

@@ -13,6 +13,9 @@ struct builtin {
     builtin_function *function;
 };
 
+/* Returns zero. For registerNatives and its like. */
+builtin_function builtin_do_nothing;
+
 /* `table` is permanent. Register before any Java code runs. */
 void builtins_register(const struct builtin *table, size_t count);
 

@@ -15,6 +15,11 @@
 static struct hash_table builtins; /* By the hash of the method's name. */
 static void *java_library;
 
+union value builtin_do_nothing(struct thread *thread UNUSED, union value *arguments UNUSED)
+{
+    return (union value){0};
+}
+
 void builtins_register(const struct builtin *table, size_t count)
 {
     for (const struct builtin *builtin = table; builtin < table + count; builtin++)

@@ -127,6 +127,15 @@ static struct stack_extent own_stack(void)
     return stack;
 }
 
+void thread_unblock_signals(const int *numbers)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (; *numbers; numbers++)
+        sigaddset(&signals, *numbers);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
 /* Makes the calling system thread the one behind `thread`, and running. */
 static void adopt(struct thread *thread, struct stack_extent stack)
 {
@@ -146,6 +155,8 @@ static void adopt(struct thread *thread, struct stack_extent stack)
 
 struct thread *thread_attach(void)
 {
+    /* Compiled code relies on faults. The threads that we launch inherit this. */
+    thread_unblock_signals((const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, 0});
     struct stack_extent stack = own_stack();
     struct thread *thread = thread_create(NULL, stack.size);
     if (thread)

@@ -120,6 +120,8 @@ bool thread_launch(struct thread *parent, struct thread *child, size_t stack_siz
                    thread_work *work, void *context);
 /* Names the calling system thread, for debuggers and `top`. */
 void thread_set_system_name(const char *name);
+/* For the calling system thread. A 0 ends `numbers`. */
+void thread_unblock_signals(const int *numbers);
 
 /* Gives an attached thread its java.lang.Thread. A null `group` is the main group, which is the
  * first peer's, and a null `name` a generated one. False with an exception pending. May collect. */
