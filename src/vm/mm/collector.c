@@ -15,7 +15,7 @@
 #include <string.h>
 
 enum {
-    STRESS_FULL_INTERVAL = 64, /* Under stress, one collection in so many is a full one. */
+    STRESS_FULL_INTERVAL = 61, /* Under stress, one collection in so many is a full one. */
     SOFT_RESERVE_SHARE = 64    /* Soft references go when less than this fraction is free. */
 };
 
@@ -101,6 +101,7 @@ static void trace_and_move(const struct collection *collection)
     monitors_deflate_idle();
     references_begin(collection->clear_soft);
     if (collection->kind == COLLECT_FULL) {
+        old_lower_start();
         mark_live_objects();
         compact_heap();
     } else {

@@ -5,28 +5,21 @@
 #include "vm/mm/pages.h"
 #include "vm/mm/spaces.h"
 
-#define SMALLEST_HEAP (2 * MEGABYTE) /* As in HotSpot. */
 #define LARGEST_DEFAULT_HEAP (30 * GIGABYTE)
 #define SMALLEST_NURSERY (256 * KILOBYTE)
-#define LARGEST_NURSERY (2 * GIGABYTE)
+#define LARGEST_NURSERY GIGABYTE
+#define MODEST_NURSERY (256 * MEGABYTE)
 #define LEAST_OLD_HEADROOM (64 * MEGABYTE)
 
-static size_t wanted_nursery_size;
+static size_t wanted_nursery_size, first_nursery_size;
 static uint64_t last_collection_end;
 static double recent_pauses, recent_time; /* Sums that halve at each collection. */
 
-static void check_options(void)
+static size_t default_max_size(void)
 {
-    if (!options.max_heap_size)
-        options.max_heap_size =
-            larger(smaller(available_memory() / 4, LARGEST_DEFAULT_HEAP) & -HUGE_PAGE_SIZE,
-                   larger(options.initial_heap_size, options.nursery_size / 2 * 3));
-    if (options.max_heap_size < SMALLEST_HEAP)
-        exit_with_error("the maximum heap is too small; use -Xmx2m or more");
-    if (options.initial_heap_size > options.max_heap_size)
-        exit_with_error("the initial heap (-Xms) is larger than the maximum heap (-Xmx)");
-    if (options.stress_collector < 0)
-        exit_with_error("StressCollector must not be negative");
+    size_t quarter = smaller(available_memory() / 4, LARGEST_DEFAULT_HEAP);
+    return larger(align_up(quarter, HUGE_PAGE_SIZE),
+                  larger(options.initial_heap_size, options.nursery_size / 2 * 3));
 }
 
 static void resize_nursery(void)
@@ -62,13 +55,14 @@ static void adapt_nursery(uint64_t start, uint64_t end)
     double share = recent_pauses / recent_time;
     if (share > costly_share())
         wanted_nursery_size = smaller(2 * wanted_nursery_size, spaces.max_nursery_size);
-    else if (share < costly_share() / 20 && wanted_nursery_size > FIRST_NURSERY)
-        wanted_nursery_size = larger(wanted_nursery_size / 2, FIRST_NURSERY);
+    else if (share < costly_share() / 20)
+        wanted_nursery_size = larger(wanted_nursery_size / 2, first_nursery_size);
 }
 
 void sizing_initialize(void)
 {
-    check_options();
+    if (!options.max_heap_size)
+        options.max_heap_size = default_max_size();
     size_t max_size = options.max_heap_size & -(size_t)OBJECT_ALIGNMENT;
     size_t largest = options.nursery_size ? smaller(options.nursery_size, max_size)
                                           : smaller(max_size / 3, LARGEST_NURSERY);
@@ -77,6 +71,7 @@ void sizing_initialize(void)
     if (!options.nursery_size)
         wanted_nursery_size =
             smaller(wanted_nursery_size, larger(FIRST_NURSERY, options.initial_heap_size / 3));
+    first_nursery_size = wanted_nursery_size;
     resize_nursery();
     resize_old_space(0);
 }
@@ -93,10 +88,14 @@ size_t old_capacity(void)
 
 void sizing_adapt(enum collection_kind kind, uint64_t start, uint64_t end, size_t old_request)
 {
-    /* A full collection says something about the nursery only if a large object has missed it. */
+    size_t live = space_used(&spaces.old) + old_request;
+    /* A full collection's time concerns the nursery only if a large object has missed it. */
     if (!options.nursery_size && (kind == COLLECT_YOUNG || old_request))
         adapt_nursery(start, end);
+    else /* Once the live data has gone, a huge nursery goes too. */
+        wanted_nursery_size =
+            smaller(wanted_nursery_size, larger(larger(live, MODEST_NURSERY), first_nursery_size));
     resize_nursery();
     if (kind == COLLECT_FULL)
-        resize_old_space(space_used(&spaces.old) + old_request);
+        resize_old_space(live);
 }

@@ -9,6 +9,8 @@
 #define SHIFTED_LIMIT (32 * GIGABYTE)
 #define PLACEMENT_STEP (256 * MEGABYTE)
 
+#define STRESS_LEEWAY (16 * MEGABYTE) /* How far old_lower_start can go. */
+
 enum {
     ALIGNMENT_SHIFT = 3,
     SURVIVOR_SHARE = 10, /* Each survivor space is a tenth of the nursery, as in HotSpot. */
@@ -17,6 +19,8 @@ enum {
 
 struct heap_layout heap_layout;
 struct spaces spaces = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static char *lowest_address;
 
 static size_t survivor_size_in(size_t nursery_size)
 {
@@ -40,14 +44,17 @@ static char *place_space(struct space *space, char *start, size_t size)
 /* Tries to end below `limit`. An adaptive nursery gives up some of its range for that. */
 static bool place_heap(uintptr_t start, uintptr_t limit, size_t max_nursery_size)
 {
-    size_t old_size = align_up(spaces.max_size, HUGE_PAGE_SIZE), padding = 4 * HUGE_PAGE_SIZE;
+    size_t leeway = options.stress_collector ? STRESS_LEEWAY : 0;
+    size_t old_size = align_up(spaces.max_size, HUGE_PAGE_SIZE);
+    size_t padding = leeway + 4 * HUGE_PAGE_SIZE;
     size_t least_nursery_size =
         options.nursery_size ? max_nursery_size : smaller(max_nursery_size, 512 * MEGABYTE);
     for (; start + old_size + least_nursery_size + padding <= limit; start += PLACEMENT_STEP) {
         size_t nursery_size = smaller(max_nursery_size, limit - start - old_size - padding);
         if (!pages_reserve_at(start, old_size + nursery_size + padding))
             continue;
-        char *next = place_space(&spaces.old, (char *)start, old_size);
+        lowest_address = (char *)start;
+        char *next = place_space(&spaces.old, lowest_address + leeway, old_size);
         heap_layout.nursery_start = next;
         next = place_space(&spaces.survivor, next, survivor_size_in(nursery_size));
         next = place_space(&spaces.spare, next, survivor_size_in(nursery_size));
@@ -148,6 +155,12 @@ void nursery_resize(size_t size)
     resize(&spaces.spare, survivor_size_in(size));
     resize(&spaces.eden, eden_size_in(size));
     eden_reset();
+}
+
+void old_lower_start(void)
+{
+    if (spaces.old.start > lowest_address && heap_room() >= CARD_SIZE)
+        spaces.old.start -= CARD_SIZE;
 }
 
 void old_resize(size_t capacity)

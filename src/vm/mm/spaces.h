@@ -89,10 +89,13 @@ char *eden_claim(enum region region, size_t size);
 /* Null if the heap, or unless `past_end` the old space, is too full. Sets how many of the leading
  * bytes may not be zero. */
 char *old_claim(size_t size, bool past_end, size_t *dirty_size);
-/* Ranges that cover all objects, in the order of their addresses. Each starts on a page. */
+/* Ranges that cover all objects, in the order of their addresses. Each starts on a card. */
 void spaces_list_used(struct space ranges[USED_RANGE_COUNT]);
 /* Whether `address` is in a part of the heap that has been handed out. */
 bool spaces_contain(const void *address);
+
+/* Under stress, opens a gap at the bottom so that the coming full collection moves everything. */
+void old_lower_start(void);
 
 /* These are for the end of a collection. */
 void eden_reset(void);
