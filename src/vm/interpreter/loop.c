@@ -366,7 +366,6 @@ GOTO:
 slow_back_edge: {
     SAVE();
     struct compiled_code *code = loop_prepare(thread, frame);
-    CHECK_EXCEPTION();
     if (!code)
         DISPATCH();
     bool is_oldest = IS_OLDEST();
