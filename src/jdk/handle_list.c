@@ -1,5 +1,6 @@
 /* See handle_list.h. */
 #include "jdk/handle_list.h"
+#include "vm/java_objects.h"
 #include "vm/loader.h"
 #include "vm/mm/barrier.h"
 #include "vm/mm/heap.h"
@@ -23,8 +24,7 @@ struct handle_list handles_from_array(struct thread *thread, const struct object
 struct object *array_of_boot_class(struct thread *thread, const char *element_name, int32_t length)
 {
     struct class *element = class_load(thread, boot_loader, symbol_of(element_name));
-    struct class *class = element ? class_array_of(thread, element) : NULL;
-    return class ? allocate_array(thread, class, length) : NULL;
+    return element ? allocate_array_of(thread, element, length) : NULL;
 }
 
 struct object *array_from_handles(struct thread *thread, const char *element_name,

@@ -16,7 +16,7 @@ enum {
 bool check_pool_entry(struct thread *thread, const struct constant_pool *pool, int32_t index,
                       uint32_t tags)
 {
-    bool in_bounds = index > 0 && index < pool->count;
+    bool in_bounds = index >= 0 && index < pool->count;
     if (in_bounds && tags >> pool->tags[index] & 1)
         return true;
     throw_new(thread, "java/lang/IllegalArgumentException", "%s",

@@ -17,7 +17,7 @@ public class ConstantPoolReading {
     public static void main(String[] arguments) throws Exception {
         Method getPool = Class.class.getDeclaredMethod("getConstantPool");
         getPool.setAccessible(true);
-        Object pool = getPool.invoke(Sample.class);
+        Object pool = getPool.invoke(new Sample().getClass()); // HotSpot needs the class linked.
         int size = (int) pool.getClass().getMethod("getSize").invoke(pool);
         // Each IfLoaded getter comes after the one that loads.
         for (String kind : List.of("TagAt", "IntAt", "LongAt", "FloatAt", "DoubleAt", "UTF8At", "StringAt", "ClassAt",
