@@ -48,6 +48,9 @@ static const struct {
     [JAVA_LONG] = {.kind = STEP_RETURN_WIDE},     [JAVA_DOUBLE] = {.kind = STEP_RETURN_WIDE},
 };
 
+/* By opcode, once seen. Half of all instructions have no operand, and so need no decoding. */
+static _Atomic step_word one_byte_steps[BYTECODE_COUNT];
+
 static void emit(struct translation *translation, step_word step)
 {
     translation->bcis[translation->count] = translation->bci;
@@ -126,6 +129,14 @@ static step_word single_step(const struct method *method, const struct instructi
     }
 }
 
+static void emit_single(struct translation *translation, const struct instruction *instruction)
+{
+    step_word step = single_step(translation->method, instruction);
+    if (instruction->next == instruction->bci + 1)
+        one_byte_steps[translation->method->code->bytes[instruction->bci]] = step;
+    emit(translation, step);
+}
+
 static void translate_instruction(struct translation *translation,
                                   const struct instruction *instruction)
 {
@@ -137,7 +148,7 @@ static void translate_instruction(struct translation *translation,
     else if (bytecode_descriptions[opcode].flags & BYTECODE_BRANCHES)
         emit_branch(translation, plain_steps[opcode], instruction->target);
     else
-        emit(translation, single_step(translation->method, instruction));
+        emit_single(translation, instruction);
 }
 
 static void translate_instructions(struct translation *translation)
@@ -146,8 +157,14 @@ static void translate_instructions(struct translation *translation)
     if (translation->method->access & ACCESS_SYNCHRONIZED)
         emit(translation, STEP_LOCK_METHOD);
     while (translation->bci < code->length) {
-        struct instruction instruction = instruction_decode(code->bytes, translation->bci);
         translation->first_step[translation->bci] = translation->count;
+        step_word known = one_byte_steps[code->bytes[translation->bci]];
+        if (known) {
+            emit(translation, known);
+            translation->bci++;
+            continue;
+        }
+        struct instruction instruction = instruction_decode(code->bytes, translation->bci);
         translate_instruction(translation, &instruction);
         translation->bci = instruction.next;
     }
@@ -165,15 +182,14 @@ static void aim_branches(struct translation *translation)
 
 step_word step_fuse(step_word first, step_word second)
 {
-    switch (STEP_KIND(first) << 8 | STEP_KIND(second)) {
+    static const enum step_kind pairs[][STEP_KIND_COUNT] = {
 #define STEP(name)
-#define FUSED_STEP(one, two)           \
-    case STEP_##one << 8 | STEP_##two: \
-        return first - STEP_##one + STEP_##one##_THEN_##two;
+#define FUSED_STEP(one, two) [STEP_##one][STEP_##two] = STEP_##one##_THEN_##two,
 #include "vm/interpreter/steps.def"
-    default:
-        return first;
-    }
+    };
+    uint8_t kind = STEP_KIND(first);
+    enum step_kind fused = kind < COUNT_OF(pairs) ? pairs[kind][STEP_KIND(second)] : 0;
+    return fused ? first - kind + fused : first;
 }
 
 /* From the end, so that a load pairs with its use rather than with the load before it. */
