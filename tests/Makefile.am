@@ -16,3 +16,4 @@ unit_tests_SOURCES += tests/unit/heap_fixture.h
 unit_tests_SOURCES += tests/unit/heap_model_test.c
 unit_tests_SOURCES += tests/unit/local_heap_test.c
 unit_tests_SOURCES += tests/unit/hierarchy_test.c
+unit_tests_SOURCES += tests/unit/crash_report_test.c

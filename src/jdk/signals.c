@@ -20,7 +20,7 @@ static sem_t any_pending;
 
 static void count_signal(int number)
 {
-    int interrupted_error = errno;
+    int interrupted_error = errno; // NOLINT(bugprone-signal-handler): errno is safe in glibc.
     pending_counts[number]++;
     sem_post(&any_pending);
     errno = interrupted_error;

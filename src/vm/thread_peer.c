@@ -103,7 +103,7 @@ bool thread_create_peer(struct thread *thread, handle group, const char *name, b
     HANDLE_SCOPE(thread);
     bool is_first = !main_group;
     if (is_first)
-        main_group = root_create(thread, strong_roots, *group);
+        main_group = root_create(thread, strong_roots, handle_get(group));
     if (!handle_get(group))
         group = main_group;
     struct class *class = known_class(thread, KNOWN_thread);

@@ -1,6 +1,9 @@
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -69,8 +72,12 @@ public class SignalsAndAttach {
             String dump = run(TOOLS + "jcmd", pid, "Thread.print");
             System.out.println("dump: " + dump.contains("TIMED_WAITING (sleeping)") + " "
                     + dump.contains("- locked <"));
-            System.out.println("help: " + run(TOOLS + "jcmd", pid, "help").contains("GC.run"));
             Path socket = Path.of("/tmp/.java_pid" + pid);
+            for (String malformed : new String[] {"", "1\0jcmd", "x".repeat(5000)})
+                try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
+                    channel.write(ByteBuffer.wrap(malformed.getBytes()));
+                }
+            System.out.println("help: " + run(TOOLS + "jcmd", pid, "help").contains("GC.run"));
             System.out.println(PosixFilePermissions.toString(Files.getPosixFilePermissions(socket)));
 
             child.toHandle().destroy();
