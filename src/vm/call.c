@@ -113,7 +113,7 @@ enum java_type unbox_value(const struct object *box, union value *value)
     const struct class *class = box ? object_class(box) : NULL;
     if (!class || class->loader != boot_loader)
         return JAVA_VOID;
-    for (enum java_type type = JAVA_BOOLEAN; type <= JAVA_LONG; type++) {
+    for (int type = JAVA_BOOLEAN; type <= JAVA_LONG; type++) {
         const struct field *field = box_fields[type];
         if (!field && strcmp(class->name->text, java_types[type].box) == 0)
             field = remember_box(type, class);

@@ -82,7 +82,7 @@ static char *mangle(char *out, const char *text, const char *end)
     static const char escaped[] = "_;[";
     while (text < end) {
         unsigned unit = read_unit(&text);
-        const char *escape = unit < 0x80 ? memchr(escaped, (int)unit, strlen(escaped)) : NULL;
+        const char *escape = unit && unit < 0x80 ? strchr(escaped, (int)unit) : NULL;
         if (escape)
             out += sprintf(out, "_%d", (int)(escape - escaped) + 1);
         else if ((unit | 0x20) - 'a' < 26 || unit - '0' < 10 || unit == '/')

@@ -33,13 +33,29 @@ static struct method *follow_linkers(struct thread *thread, struct method *metho
     return method;
 }
 
+/* The message names the method that the caller's instruction resolved to, which the selected one
+ * may override. */
+static void throw_abstract(struct thread *thread, struct class *receiver, struct method *selected)
+{
+    struct frame_cursor caller = frame_cursor_start(thread);
+    struct call_link link;
+    if (frame_cursor_next(&caller) && caller.method->code) {
+        struct instruction call = instruction_decode(caller.method->code->bytes, caller.bci);
+        if (call.opcode == BYTECODE_INVOKEVIRTUAL &&
+            peek_call(thread, caller.method, &call, &link) && link.method->name == selected->name &&
+            link.method->descriptor == selected->descriptor)
+            selected = link.method;
+    }
+    method_throw_unselectable(thread, receiver, selected);
+}
+
 struct method *call_prepare(struct thread *thread, struct method *method, union value *arguments)
 {
     method = follow_linkers(thread, method, arguments);
     if (!method)
         return NULL;
     if (UNLIKELY(method->access & ACCESS_ABSTRACT)) {
-        method_throw_unselectable(thread, object_class(arguments[0].reference), method);
+        throw_abstract(thread, object_class(arguments[0].reference), method);
         return NULL;
     }
     bool is_hot = method->code && method->call_countdown < 0;

@@ -121,6 +121,11 @@ public class LinkageErrors {
     public static class AbstractInherited { public static void run() { new Behind().work(); } }
     public static class AbstractInClass { public static void run() { new Heir().work(); } }
     public static class AbstractSelected { public static void run() { Task task = new TaskHeir(); task.work(); } }
+    public static class Base { public void work() { } }
+    public static class Middle extends Base { }
+    public abstract static class Middle_later extends Base { public abstract void work(); }
+    public static class Leaf extends Middle { }
+    public static class AbstractOverride { public static void run() { Base base = new Leaf(); base.work(); } }
     public static class AbstractSuper { public static void run() { new Heir().viaSuper(); } }
     public static class AbstractNew { public static void run() { new Concrete(); } }
     public static class NotPublic { public static void run() { Task task = new ShyHeir(); task.work(); } }
@@ -241,7 +246,7 @@ public class LinkageErrors {
                 NoField StaticField InstanceField PrivateField FinalField NoMethod NoConstructor StaticMethod InstanceMethod PrivateMethod
                 NoClass NoClass NoArrayClass NoSuperclass VirtualOnInterface StaticOnInterface InterfaceOnClass StaticOnClass
                 ExtendsInterface ImplementsClass ExtendsFinal OverridesFinal ExtendsSealed ImplementsSealed ExtendsSealedInterface Hen
-                NotImplemented AbstractInInterface AbstractInherited AbstractInClass AbstractSelected AbstractSuper AbstractNew NotPublic
+                NotImplemented AbstractInInterface AbstractInherited AbstractInClass AbstractSelected AbstractOverride AbstractSuper AbstractNew NotPublic
                 Conflict ConflictVirtual ConflictSuper AbstractAgain
                 HiddenClass HiddenClass HiddenElement HiddenSuperclass HiddenSuperinterface PackageMethod ProtectedField ProtectedSibling
                 ProtectedStatic Overriding FailedInitializer FailedInitializer""";
