@@ -23,9 +23,11 @@ struct spelling {
 void symbol_intern_all(struct spelling *spellings, size_t count);
 
 /* Interns a literal once. */
-#define SYMBOL(literal)                                                             \
-    ({                                                                              \
-        static const struct symbol *_Atomic cached_symbol;                          \
-        const struct symbol *known_symbol = cached_symbol;                          \
-        LIKELY(known_symbol) ? known_symbol : (cached_symbol = symbol_of(literal)); \
+#define SYMBOL(literal)                                        \
+    ({                                                         \
+        static const struct symbol *_Atomic cached_symbol;     \
+        const struct symbol *known_symbol = cached_symbol;     \
+        if (UNLIKELY(!known_symbol))                           \
+            cached_symbol = known_symbol = symbol_of(literal); \
+        known_symbol;                                          \
     })
