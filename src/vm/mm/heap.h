@@ -21,7 +21,7 @@ struct object *allocate_multi_array(struct thread *thread, struct class *array_c
  * an array's length or a mirror's size before it next reaches a safepoint. */
 struct object *allocate_old(struct thread *thread, struct class *class, size_t size);
 /* Compiled code's slow path, which refills `region`'s buffer. `length` is ignored for an instance.
- */
+ * A large object may be neither local nor young; the cards of an old one start dirty. */
 struct object *allocate_in_region(struct thread *thread, struct class *class, int32_t length,
                                   enum region region, uint32_t site);
 /* Object.clone, with its Cloneable check and the finalizer. */
