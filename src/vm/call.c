@@ -90,7 +90,9 @@ static const struct field *_Atomic box_fields[JAVA_TYPE_COUNT];
 static const struct field *remember_box(enum java_type type, const struct class *class)
 {
     const struct symbol *descriptor = symbol_intern(&java_types[type].letter, 1);
-    return box_fields[type] = class_declared_field(class, SYMBOL("value"), descriptor);
+    const struct field *field = class_declared_field(class, SYMBOL("value"), descriptor);
+    box_fields[type] = field;
+    return field;
 }
 
 struct object *box_value(struct thread *thread, enum java_type type, union value value)
