@@ -105,7 +105,9 @@ static void check_method(struct checker *checker, const struct member_info *meth
     checker->result = descriptor_types(checker, method->descriptor)->result;
     find_instructions(checker);
     check_exception_table(checker);
-    check_variable_ranges(checker);
+    /* Version 50 may be verified by inference instead, which ignores these tables. */
+    if (checker->file->major_version > VERSION_JAVA_6)
+        check_variable_ranges(checker);
     adopt_frame(checker, read_stack_map(checker));
     check_code(checker);
 }

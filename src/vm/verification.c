@@ -10,6 +10,7 @@
 #include "vm/loader.h"
 #include "vm/mm/roots.h"
 #include "vm/safepoint.h"
+#include <string.h>
 
 enum inference_result {
     INFERENCE_REJECTED,
@@ -91,7 +92,7 @@ bool class_verify(struct thread *thread, struct class *class)
         return true;
     if (!error.error_class)
         return false;
-    if (version == VERSION_JAVA_6)
+    if (version == VERSION_JAVA_6 && strcmp(error.error_class, VERIFY_ERROR) == 0)
         return verify_by_inference(thread, class);
     throw_new(thread, error.error_class, "%s", error.message);
     return false;
