@@ -204,7 +204,7 @@ static const char *describe_source(const struct explanation *explanation, uint32
             describe_source(explanation, source, operands.first, detail - 1, nesting);
         const char *index =
             describe_source(explanation, source, operands.second, detail, nesting + 1);
-        return arena_format(arena, "%s[%s]", array ? array : "...", index ? index : "...");
+        return arena_format(arena, "%s[%s]", array ? array : "<array>", index ? index : "...");
     }
     case BYTECODE_GETFIELD: {
         const char *holder =
