@@ -39,3 +39,4 @@ include src/jit/x86_64/Makefile.am
 include src/jdk/Makefile.am
 include src/tools/Makefile.am
 include tests/Makefile.am
+include tests/classfile/Makefile.am

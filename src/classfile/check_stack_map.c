@@ -21,10 +21,16 @@ struct map_reader {
     struct declared_frame frame; /* The latest. */
 };
 
-static void require(struct map_reader *reader, bool condition, const char *problem)
+static void require_else(struct map_reader *reader, bool condition, const char *error_class,
+                         const char *problem)
 {
     if (!condition)
-        reject_with(reader->checker, CLASS_FORMAT_ERROR, "StackMapTable format error: %s", problem);
+        reject_with(reader->checker, error_class, "StackMapTable format error: %s", problem);
+}
+
+static void require(struct map_reader *reader, bool condition, const char *problem)
+{
+    require_else(reader, condition, CLASS_FORMAT_ERROR, problem);
 }
 
 static uint32_t take(struct map_reader *reader, int size)
@@ -50,10 +56,11 @@ static slot_type take_type(struct map_reader *reader)
                 "bad class index");
         return named_type(checker->file->pool.values[operand].symbol);
     }
-    require(reader,
-            operand < checker->code->length && checker->positions[operand].starts_instruction &&
-                checker->code->bytes[operand] == BYTECODE_NEW,
-            "bad offset for Uninitialized");
+    require_else(reader,
+                 operand < checker->code->length &&
+                     checker->positions[operand].starts_instruction &&
+                     checker->code->bytes[operand] == BYTECODE_NEW,
+                 mismatch_error(checker), "bad offset for Uninitialized");
     return uninitialized_type(operand);
 }
 
@@ -72,7 +79,8 @@ static void take_types(struct map_reader *reader, const struct declared_slot **l
 {
     while (count-- > 0) {
         append(reader, list, take_type(reader));
-        require(reader, (*list)->count <= limit, "bad type array size");
+        require_else(reader, (*list)->count <= limit, mismatch_error(reader->checker),
+                     "bad type array size");
     }
 }
 

@@ -106,7 +106,7 @@ struct checker {
     slot_type result;
 
     /* The frame before the instruction at `bci`. From local_count on, locals are TYPE_TOP. */
-    uint32_t bci;
+    uint32_t bci; /* The code's length while its tables are checked. */
     slot_type *locals, *stack;
     uint32_t local_count, depth;
     bool this_is_uninitialized;
@@ -118,6 +118,14 @@ _Noreturn void reject_with(struct checker *checker, const char *error_class, con
                            ...) PRINTF_LIKE(3);
 #define REJECT(checker, ...) reject_with(checker, VERIFY_ERROR, __VA_ARGS__)
 #define EXPECT(checker, condition, ...) (LIKELY(condition) ? (void)0 : REJECT(checker, __VA_ARGS__))
+
+/* The error for a table that is well formed but does not fit the code. As on HotSpot, version 50
+ * gets the one that earns it a second chance: old compilers of other languages wrote such tables.
+ */
+static inline const char *mismatch_error(const struct checker *checker)
+{
+    return checker->file->major_version == VERSION_JAVA_6 ? VERIFY_ERROR : CLASS_FORMAT_ERROR;
+}
 
 /* check_types.c */
 const char *describe_slot_type(struct checker *checker, slot_type type);

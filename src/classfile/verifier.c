@@ -5,6 +5,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static const char *describe_position(struct checker *checker)
+{
+    if (checker->bci == checker->code->length)
+        return "";
+    uint8_t opcode = checker->code->bytes[checker->bci];
+    const char *name =
+        opcode < BYTECODE_COUNT ? bytecode_descriptions[opcode].mnemonic : "<illegal>";
+    return arena_format(&checker->method_arena, " @%u: %s", checker->bci, name);
+}
+
 void reject_with(struct checker *checker, const char *error_class, const char *format, ...)
 {
     struct class_error *error = checker->error;
@@ -13,13 +23,11 @@ void reject_with(struct checker *checker, const char *error_class, const char *f
     va_start(arguments, format);
     vsnprintf(cause, sizeof(cause), format, arguments);
     va_end(arguments);
-    uint8_t opcode = checker->code->bytes[checker->bci];
     error->error_class = error_class;
     snprintf(error->message, sizeof(error->message), "%s",
-             arena_format(
-                 &checker->method_arena, "%s in %s.%s%s @%u: %s", cause, checker->file->name->text,
-                 checker->method->name->text, checker->method->descriptor->text, checker->bci,
-                 opcode < BYTECODE_COUNT ? bytecode_descriptions[opcode].mnemonic : "<illegal>"));
+             arena_format(&checker->method_arena, "%s in %s.%s%s%s", cause,
+                          checker->file->name->text, checker->method->name->text,
+                          checker->method->descriptor->text, describe_position(checker)));
     longjmp(checker->rejection, 1);
 }
 
@@ -34,13 +42,13 @@ static void find_instructions(struct checker *checker)
         bci = instruction_next(code->bytes, bci);
     }
     checker->positions[code->length].starts_instruction = true;
-    checker->bci = 0;
+    checker->bci = code->length;
 }
 
 static void require_boundary(struct checker *checker, uint32_t bci, const char *what)
 {
     if (!checker->positions[bci].starts_instruction)
-        reject_with(checker, CLASS_FORMAT_ERROR, "Illegal %s %u", what, bci);
+        reject_with(checker, mismatch_error(checker), "Illegal %s %u", what, bci);
 }
 
 static void check_exception_table(struct checker *checker)
@@ -105,9 +113,7 @@ static void check_method(struct checker *checker, const struct member_info *meth
     checker->result = descriptor_types(checker, method->descriptor)->result;
     find_instructions(checker);
     check_exception_table(checker);
-    /* Version 50 may be verified by inference instead, which ignores these tables. */
-    if (checker->file->major_version > VERSION_JAVA_6)
-        check_variable_ranges(checker);
+    check_variable_ranges(checker);
     adopt_frame(checker, read_stack_map(checker));
     check_code(checker);
 }

@@ -55,26 +55,26 @@ static bool share_package(const struct class *left, const struct class *right)
     return left->package == right->package;
 }
 
-static bool verify_by_inference(struct thread *thread, struct class *class)
+/* Keeps the reason in `error`, if it has one already. */
+static bool verify_by_inference(struct thread *thread, struct class *class,
+                                struct class_error *error)
 {
     static inference_verifier *_Atomic verify;
     if (!verify)
         verify = jdk_library_function("libverify.so", "VerifyClassForMajorVersion");
     HANDLE_SCOPE(thread);
     handle mirror = handle_create(thread, *class->mirror);
-    struct class_error error = {0};
+    struct class_error own = {0};
     thread_become_safe(thread);
     enum inference_result result =
-        verify(thread, mirror, error.message, sizeof(error.message), class->file->major_version);
+        verify(thread, mirror, own.message, sizeof(own.message), class->file->major_version);
     thread_become_running(thread);
-    if (thread->exception)
-        return false;
-    if (result == INFERENCE_OUT_OF_MEMORY)
+    if (result == INFERENCE_OUT_OF_MEMORY && !thread->exception)
         throw_out_of_memory(thread, "Bytecode verification");
-    else if (result != INFERENCE_ACCEPTED)
-        throw_new(thread, result == INFERENCE_MALFORMED ? CLASS_FORMAT_ERROR : VERIFY_ERROR, "%s",
-                  error.message);
-    return result == INFERENCE_ACCEPTED;
+    own.error_class = result == INFERENCE_MALFORMED ? CLASS_FORMAT_ERROR : VERIFY_ERROR;
+    if (!error->error_class)
+        *error = own;
+    return result == INFERENCE_ACCEPTED && !thread->exception;
 }
 
 bool class_verify(struct thread *thread, struct class *class)
@@ -83,17 +83,16 @@ bool class_verify(struct thread *thread, struct class *class)
         class->is_reflection_accessor)
         return true;
     unsigned version = class->file->major_version;
-    if (version < VERSION_JAVA_6)
-        return verify_by_inference(thread, class);
-
     struct loading_oracle oracle = {{load, super_of, file_of, share_package}, thread, class};
-    struct class_error error;
-    if (verify_by_type_checking(class, &oracle.functions, &error))
+    struct class_error error = {0};
+    if (version >= VERSION_JAVA_6 && verify_by_type_checking(class, &oracle.functions, &error))
         return true;
-    if (!error.error_class)
-        return false;
-    if (version == VERSION_JAVA_6 && strcmp(error.error_class, VERIFY_ERROR) == 0)
-        return verify_by_inference(thread, class);
-    throw_new(thread, error.error_class, "%s", error.message);
+    bool has_second_chance = version == VERSION_JAVA_6 && error.error_class &&
+                             strcmp(error.error_class, VERIFY_ERROR) == 0;
+    if ((version < VERSION_JAVA_6 || has_second_chance) &&
+        verify_by_inference(thread, class, &error))
+        return true;
+    if (!thread->exception)
+        throw_new(thread, error.error_class, "%s", error.message);
     return false;
 }

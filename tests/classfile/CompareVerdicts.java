@@ -12,8 +12,9 @@ import java.util.TreeMap;
  * refused or with which error. Arguments: the winnow program, then those of Verdicts.
  */
 public final class CompareVerdicts {
-    private static final List<String> LOADING_ERRORS =
-            List.of("NoClassDefFoundError", "IncompatibleClassChangeError", "ClassCircularityError");
+    private static final List<String> OWN_ERRORS = List.of("ClassFormatError", "VerifyError");
+    private static final List<String> LOADING_ERRORS = List.of("NoClassDefFoundError", "IllegalAccessError",
+            "IncompatibleClassChangeError", "ClassCircularityError");
 
     private record Verdict(String title, String outcome, String message) {
         static Verdict of(String line) {
@@ -29,15 +30,23 @@ public final class CompareVerdicts {
         return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     }
 
+    private static boolean meetsOtherFaultFirst(Verdict first, Verdict second) {
+        return LOADING_ERRORS.contains(first.outcome) && OWN_ERRORS.contains(second.outcome);
+    }
+
     /** Null for a difference that needs mending. */
     private static String classify(Verdict hotspot, Verdict winnow) {
         if (hotspot.outcome.equals(winnow.outcome)) return hotspot.outcome;
         if (hotspot.outcome.equals("linked")) return null;
+        // Winnow needs no such rule: only the boot loader's MagicAccessorImpl has any power there.
+        if (hotspot.message.contains("cannot access jdk/internal/reflect superclass"))
+            return "refused by a rule of HotSpot's own: a copy of jdk.internal.reflect";
         // The specification leaves open when a loader may object to a name.
         if (winnow.outcome.equals("SecurityException")) return "refused by both: a reserved name and another fault";
-        // HotSpot loads interfaces while it parses. Section 5.3.5 checks the whole format first.
-        if (winnow.outcome.equals("ClassFormatError") && LOADING_ERRORS.contains(hotspot.outcome))
-            return "refused by both: malformed, and with a bad supertype";
+        // HotSpot loads interfaces before it has checked the format, unlike section 5.3.5, and it
+        // verifies the methods in an order of its own.
+        if (meetsOtherFaultFirst(hotspot, winnow) || meetsOtherFaultFirst(winnow, hotspot))
+            return "refused by both: a faulty class that also needs one that cannot be loaded";
         return null;
     }
 

@@ -206,6 +206,7 @@ public class Subroutines {
     }
 
     public static void main(String[] args) throws Exception {
+        int refused = 0;
         for (int seed = 1; seed <= 300; seed++) {
             Subroutines generator = new Subroutines(seed);
             if (seed % 100 == 0) generator.longSubroutine();
@@ -214,9 +215,9 @@ public class Subroutines {
             try {
                 run(generator.classFile(46 + seed % 5));
             } catch (VerifyError e) { // Inference cannot follow every way out of a subroutine.
-                System.out.println(seed + " " + e.getMessage());
+                refused++;
             }
-            if (seed % 20 == 0) System.out.println(seed + " " + digest);
+            if (seed % 20 == 0) System.out.println(seed + " methods, " + refused + " refused, digest " + digest);
         }
     }
 }
