@@ -43,6 +43,9 @@ public final class CompareVerdicts {
             return "refused by a rule of HotSpot's own: a copy of jdk.internal.reflect";
         // The specification leaves open when a loader may object to a name.
         if (winnow.outcome.equals("SecurityException")) return "refused by both: a reserved name and another fault";
+        // HotSpot decodes its private opcodes, then blames the tables. Section 4.9.1 forbids them.
+        if (winnow.message.endsWith("<illegal>") && hotspot.outcome.equals("ClassFormatError"))
+            return "refused by both: an opcode that is not in the specification";
         // HotSpot loads interfaces before it has checked the format, unlike section 5.3.5, and it
         // verifies the methods in an order of its own.
         if (meetsOtherFaultFirst(hotspot, winnow) || meetsOtherFaultFirst(winnow, hotspot))
