@@ -16,3 +16,5 @@ libwinnow_a_SOURCES += src/jit/ir_print.c
 libwinnow_a_SOURCES += src/jit/ir_verify.c
 libwinnow_a_SOURCES += src/jit/node.c
 libwinnow_a_SOURCES += src/jit/profile.c
+libwinnow_a_SOURCES += src/jit/event.c
+libwinnow_a_SOURCES += src/jit/event.h
