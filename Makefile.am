@@ -35,6 +35,7 @@ include src/vm/mm/Makefile.am
 include src/jit/Makefile.am
 include src/jit/optimizing/Makefile.am
 include src/jit/optimizing/escape/Makefile.am
+include src/jit/runtime/Makefile.am
 include src/jit/x86_64/Makefile.am
 include src/jdk/Makefile.am
 include src/tools/Makefile.am
