@@ -115,7 +115,7 @@ void create_primitive_classes(struct thread *thread)
     array_interfaces[0] = known_class(thread, KNOWN_cloneable);
     array_interfaces[1] = known_class(thread, KNOWN_serializable);
     create_primitive_class(thread, JAVA_VOID);
-    for (enum java_type type = JAVA_BOOLEAN; type <= JAVA_LONG; type++) {
+    for (int type = JAVA_BOOLEAN; type <= JAVA_LONG; type++) {
         create_primitive_class(thread, type);
         primitive_array_classes[type] = class_array_of(thread, primitive_classes[type]);
         /* They stand for all arrays as subtypes of Object, Cloneable and Serializable. */

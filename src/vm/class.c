@@ -30,7 +30,8 @@ const char *class_external_name(const struct class *class)
         name[i] = (char)(class->name->text[i] == '/' ? '.' : class->name->text[i]);
     if (class_bottom_element(class)->is_hidden)
         *strrchr(name, '+') = '/';
-    return ((struct class *)class)->external_name = name;
+    ((struct class *)class)->external_name = name;
+    return name;
 }
 
 static int compute_modifiers(struct class *class)

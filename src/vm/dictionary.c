@@ -90,7 +90,7 @@ struct class *dictionary_add(struct thread *thread, struct loader *loader, struc
 
     if (is_added && class->loader != loader && !class->loader->is_permanent)
         root_create(thread, loader->roots, *class->mirror);
-    if (present)
+    if (present || !expected)
         return present;
     return LINKAGE_ERROR(
         thread, LinkageError,

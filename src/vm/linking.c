@@ -69,7 +69,7 @@ static bool impose_constraints(struct thread *thread, const struct class *class)
     if (class->loader == boot_loader || class_is_interface(class))
         return true;
     const struct class *super = class->super;
-    for (uint32_t i = 0; i < super->vtable_length; i++)
+    for (uint32_t i = 0; super && i < super->vtable_length; i++)
         if (class->vtable[i] != super->vtable[i] &&
             !constrain_overriding(thread, class, class->vtable[i], super->vtable[i]))
             return false;

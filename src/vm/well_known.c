@@ -122,5 +122,6 @@ struct method *known_method(struct thread *thread, enum known_method which)
     method = class_find_method(class, symbol_of(member->name), symbol_of(member->descriptor));
     if (!method)
         report_missing(member);
-    return found_methods[which] = method;
+    found_methods[which] = method;
+    return method;
 }
