@@ -1,4 +1,25 @@
-# The commands.
+# The commands, and the documents made from their help.
 bin_PROGRAMS += winnow
 winnow_LDADD = libwinnow.a
 winnow_SOURCES = src/tools/winnow.c
+winnow_SOURCES += src/tools/help.c
+winnow_SOURCES += src/tools/help.h
+winnow_SOURCES += src/tools/java_arguments.c
+winnow_SOURCES += src/tools/java_arguments.h
+
+FORMAT_HELP = $(PYTHON) $(srcdir)/scripts/format_help.py ./winnow
+
+man1_MANS = winnow.1
+CLEANFILES += winnow.1
+winnow.1: scripts/format_help.py src/tools/help.c src/base/options.def | winnow
+	$(AM_V_GEN)$(FORMAT_HELP) >$@.new && mv $@.new $@
+
+update-docs: winnow
+	$(FORMAT_HELP) --page $(srcdir)/docs/options.md >options.md
+	mv options.md $(srcdir)/docs/options.md
+
+check-docs: winnow
+	@$(FORMAT_HELP) --page $(srcdir)/docs/options.md | diff $(srcdir)/docs/options.md - || \
+		{ echo "docs/options.md is out of date: run make update-docs"; exit 1; }
+
+.PHONY: update-docs check-docs

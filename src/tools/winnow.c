@@ -1,9 +1,9 @@
 /* The winnow command: runs the JDK's own launcher with Winnow as its VM.
  *
- * The JDK's launcher obeys the last of -server, -client and -XXaltjvm among its options, so ours
- * goes after the user's last one. JDK_ALTERNATE_VM carries the choice to child JVMs. */
-#include "base/text.h"
+ * JDK_ALTERNATE_VM carries that choice on to child JVMs. */
 #include "config.h"
+#include "tools/help.h"
+#include "tools/java_arguments.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -47,19 +47,29 @@ static const char *find_jdk(struct arena *arena)
     return jdk;
 }
 
+static bool asks_for_help(const char *argument)
+{
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-help") == 0 ||
+           strcmp(argument, "-h") == 0 || strcmp(argument, "-?") == 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2)
         exit_with_error("nothing to run; see winnow --help");
+    if (asks_for_help(argv[1])) {
+        print_help();
+        return 0;
+    }
     SCRATCH_ARENA(arena);
-    const char *java = arena_format(&arena, "%s/bin/java", find_jdk(&arena));
+    const char *jdk = find_jdk(&arena);
+    const char *java = arena_format(&arena, "%s/bin/java", jdk);
     const char *library_folder = find_library_folder(&arena);
     setenv("JDK_ALTERNATE_VM", library_folder, true);
 
     word_list command = {0};
     VECTOR_PUSH(&arena, &command, java);
-    for (int i = 1; i < argc; i++)
-        VECTOR_PUSH(&arena, &command, argv[i]);
+    java_arguments_select_vm(&arena, argv + 1, jdk, library_folder, &command);
     VECTOR_PUSH(&arena, &command, NULL);
     execv(java, (char *const *)command.items);
     exit_with_error("cannot run %s: %s", java, strerror(errno));
