@@ -3,10 +3,27 @@ check_PROGRAMS = unit-tests
 unit_tests_LDADD = libwinnow.a $(VM_LIBS) $(TEST_LIBS)
 unit_tests_LDFLAGS = $(AM_LDFLAGS) -no-pie -Wl,--unresolved-symbols=ignore-all
 
-check-local: check-unit
+PYTHON_FOR_TESTS = WINNOW_BUILD='$(abs_builddir)' $(PYTHON) -B
+
+# One after the other, since each keeps two processors busy.
+check-local:
+	$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-unit check-commands check-programs
+
 check-unit: unit-tests
 	./unit-tests --jobs 2 --timeout 120
-.PHONY: check-unit
+
+check-commands: all
+	$(PYTHON_FOR_TESTS) -m unittest discover -s $(srcdir)/tests/commands -t $(srcdir)/tests
+
+check-programs: all
+	$(PYTHON_FOR_TESTS) $(srcdir)/tests/run_programs.py
+
+clean-local:
+	rm -rf test-cache
+
+.PHONY: check-unit check-commands check-programs
+
+EXTRA_DIST += tests/commands tests/programs tests/run_programs.py tests/support.py
 
 unit_tests_SOURCES =
 unit_tests_SOURCES += tests/unit/symbol_test.c
@@ -22,3 +39,7 @@ unit_tests_SOURCES += tests/unit/class_builder.h
 unit_tests_SOURCES += tests/unit/class_format_test.c
 unit_tests_SOURCES += tests/unit/flow_test.c
 unit_tests_SOURCES += tests/unit/verifier_test.c
+unit_tests_SOURCES += tests/unit/arena_test.c
+unit_tests_SOURCES += tests/unit/bit_set_test.c
+unit_tests_SOURCES += tests/unit/hash_table_test.c
+unit_tests_SOURCES += tests/unit/options_test.c

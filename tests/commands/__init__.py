@@ -1,0 +1,1 @@
+"""Tests of what the winnow command itself prints; see docs/testing.md."""

@@ -1,0 +1,36 @@
+"""Options from end to end. tests/unit/options_test.c covers each form."""
+
+import unittest
+from pathlib import Path
+
+from support import run_program
+
+DESCRIBE = Path(__file__).with_name("Describe.java")
+
+
+class OptionsTest(unittest.TestCase):
+    def test_bad_options_stop_the_vm(self) -> None:
+        for option, message in (
+            ("-XX:+DoEscapeAnalysys", "did you mean -XX:+DoEscapeAnalysis?"),
+            ("-Xmx1t", "between 2m and 32g"),
+            ("-javaagent:agent.jar", "does not support Java agents"),
+        ):
+            with self.subTest(option):
+                result = run_program(DESCRIBE, option)
+                self.assertEqual((result.status, result.stdout), (1, ""))
+                self.assertIn(f"winnow: {option}: ", result.stderr)
+                self.assertIn(message, result.stderr)
+
+    def test_a_launch_script_for_hotspot_works(self) -> None:
+        options = "-Xmx64m -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -Xshare:auto -Dgreeting=hello"
+        result = run_program(DESCRIBE, *options.split())
+        self.assertEqual(result, (0, "Winnow VM for OpenJDK\nhello\n[]\n", ""))
+
+    def test_options_from_the_environment(self) -> None:
+        result = run_program(DESCRIBE, env={"JAVA_TOOL_OPTIONS": "-Dgreeting='good day'"})
+        self.assertIn("\ngood day\n", result.stdout)
+        self.assertEqual(result.stderr, "Picked up JAVA_TOOL_OPTIONS: -Dgreeting='good day'\n")
+
+    def test_final_values_are_printed(self) -> None:
+        result = run_program(DESCRIBE, "-Xmx64m", "-XX:+PrintFlagsFinal")
+        self.assertRegex(result.stdout, r"MaxHeapSize += 67108864 .*\{command line\}")
