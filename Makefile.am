@@ -14,19 +14,43 @@ libwinnow_a_SOURCES =
 ARFLAGS = crT
 
 # The JDK's libraries bind to the VM by this soname and by the version script's version.
+# libgcc_s comes before libunwind, whose _Unwind_* would otherwise take over C++ exceptions in
+# JNI libraries.
 vmexecdir = $(pkglibdir)
 vmexec_PROGRAMS = libjvm.so
 libjvm_so_SOURCES =
 libjvm_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libjvm.so -Wl,-Bsymbolic -Wl,-O1 \
 	-Wl,--gc-sections \
 	-Wl,--version-script=$(srcdir)/src/jdk/exports.map \
-	-Wl,--whole-archive,libwinnow.a,--no-whole-archive
+	-Wl,--whole-archive,libwinnow.a,--no-whole-archive \
+	-Wl,--push-state,--no-as-needed,-lgcc_s,--pop-state
 libjvm_so_LDADD = $(VM_LIBS)
 libjvm_so_DEPENDENCIES = libwinnow.a src/jdk/exports.map
 
 bin_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = src/jdk/exports.map
+EXTRA_DIST = src/jdk/exports.map bench docs examples scripts
+
+example: all
+	$(JDK)/bin/javac -d example-classes $(srcdir)/examples/Escapes.java
+	EV='Escapes::*' ./winnow -Xbatch -cp example-classes Escapes
+
+mostlyclean-local:
+	rm -rf example-classes
+
+BENCHMARKS = kernels compute apps/Javac.java
+bench: all
+	PATH='$(JDK)/bin':"$$PATH" $(PYTHON) $(srcdir)/bench/compare peak $(BENCHMARKS) \
+		--vm hotspot='java -XX:+UseSerialGC' --vm winnow=./winnow
+
+# For scripts/lint, which runs in the source folder.
+print-lint-flags:
+	@echo -std=gnu11 -fno-caret-diagnostics -I$(abs_builddir) $(subst $(srcdir)/,,$(AM_CPPFLAGS))
+
+.PHONY: example bench print-lint-flags
+
+dist-hook:
+	chmod -R u+w $(distdir) && find $(distdir) -name __pycache__ -prune -exec rm -r {} +
 
 include src/base/Makefile.am
 include src/classfile/Makefile.am
