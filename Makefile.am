@@ -29,7 +29,9 @@ libjvm_so_DEPENDENCIES = libwinnow.a src/jdk/exports.map
 
 bin_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = src/jdk/exports.map bench docs examples scripts
+EXTRA_DIST = src/jdk/exports.map docs examples scripts
+# Not plain "bench", which is also a target.
+EXTRA_DIST += bench/apps bench/compare bench/compute bench/harness bench/kernels
 
 example: all
 	$(JDK)/bin/javac -d example-classes $(srcdir)/examples/Escapes.java
