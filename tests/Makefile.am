@@ -24,6 +24,7 @@ clean-local:
 .PHONY: check-unit check-commands check-programs
 
 EXTRA_DIST += tests/commands tests/programs tests/run_programs.py tests/support.py
+EXTRA_DIST += tests/jni
 
 unit_tests_SOURCES =
 unit_tests_SOURCES += tests/unit/symbol_test.c
