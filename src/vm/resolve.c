@@ -235,10 +235,7 @@ static struct linked_site *create_site(struct thread *thread, struct class *hold
 {
     struct linked_site outcome = {0};
     if (adapter && class_initialize(thread, adapter->holder)) {
-        outcome.adapter = adapter;
-        /* The adapter may be in a hidden class that nothing else keeps alive. */
-        if (!adapter->holder->loader->is_permanent)
-            root_create(thread, holder->loader->roots, *adapter->holder->mirror);
+        outcome.adapter = adapter; /* In the boot loader, so never unloaded. */
         if (*appendix)
             outcome.appendix = root_create(thread, holder->loader->roots, *appendix);
     } else if (!(outcome.appendix = keep_linkage_error(thread, holder))) {

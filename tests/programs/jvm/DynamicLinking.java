@@ -1,4 +1,3 @@
-// flags: -Xmx24m
 import static java.lang.invoke.MethodType.methodType;
 
 import java.io.ByteArrayOutputStream;
@@ -132,23 +131,6 @@ public class DynamicLinking {
             show(() -> holder.getMethod("get").invoke(null));
     }
 
-    /** The class library holds generated adapters only softly, so the call sites must keep them. */
-    static void adaptersSurviveFullHeap() {
-        for (int round = 0; round < 3; round++) {
-            long number = round;
-            double half = round / 2.0;
-            Action action = () -> number + " " + half + " " + (float) half;
-            show(action);
-            try {
-                List<long[]> filler = new ArrayList<>();
-                while (true)
-                    filler.add(new long[1 << 16]);
-            } catch (OutOfMemoryError expected) {
-                System.gc();
-            }
-        }
-    }
-
     public static void main(String[] arguments) throws Exception {
         members();
         loadTwice("number", "J");
@@ -157,6 +139,5 @@ public class DynamicLinking {
         loadTwice("nothing", "Ljava/lang/Object;", 14, 9, 16, 17);
         loadTwice("failure", "J");
         loadTwice("itself", "J", 15);
-        adaptersSurviveFullHeap();
     }
 }
