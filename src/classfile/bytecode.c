@@ -94,7 +94,7 @@ struct instruction instruction_decode(const uint8_t *bytes, uint32_t bci)
         break;
     case BYTECODE_IINC:
         decoded.index = operands[0];
-        decoded.value = (int8_t)operands[1];
+        decoded.value = (int32_t)(int8_t)operands[1];
         break;
     case BYTECODE_LDC:
     case BYTECODE_ILOAD ... BYTECODE_ALOAD:

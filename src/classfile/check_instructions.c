@@ -133,7 +133,8 @@ static void check_new(struct checker *checker, const struct instruction *instruc
 
 static size_t dimensions_of(slot_type type)
 {
-    return type_is_array(type) ? strspn(type_name(type)->text, "[") : 0;
+    const struct symbol *name = type_name(type);
+    return name ? strspn(name->text, "[") : 0;
 }
 
 static slot_type new_array_type(struct checker *checker, const struct instruction *instruction)

@@ -19,18 +19,22 @@ struct map_reader {
     struct checker *checker;
     const uint8_t *next, *end;
     struct declared_frame frame; /* The latest. */
+    const char *mismatch; /* With the code. It waits, because a malformed table counts first. */
 };
 
-static void require_else(struct map_reader *reader, bool condition, const char *error_class,
-                         const char *problem)
-{
-    if (!condition)
-        reject_with(reader->checker, error_class, "StackMapTable format error: %s", problem);
-}
+#define FORMAT_PROBLEM "StackMapTable format error: %s"
 
 static void require(struct map_reader *reader, bool condition, const char *problem)
 {
-    require_else(reader, condition, CLASS_FORMAT_ERROR, problem);
+    if (!condition)
+        reject_with(reader->checker, CLASS_FORMAT_ERROR, FORMAT_PROBLEM, problem);
+}
+
+static void reject_any_mismatch(struct map_reader *reader)
+{
+    if (reader->mismatch)
+        reject_with(reader->checker, mismatch_error(reader->checker), FORMAT_PROBLEM,
+                    reader->mismatch);
 }
 
 static uint32_t take(struct map_reader *reader, int size)
@@ -56,11 +60,9 @@ static slot_type take_type(struct map_reader *reader)
                 "bad class index");
         return named_type(checker->file->pool.values[operand].symbol);
     }
-    require_else(reader,
-                 operand < checker->code->length &&
-                     checker->positions[operand].starts_instruction &&
-                     checker->code->bytes[operand] == BYTECODE_NEW,
-                 mismatch_error(checker), "bad offset for Uninitialized");
+    if (operand >= checker->code->length || !checker->positions[operand].starts_instruction ||
+        checker->code->bytes[operand] != BYTECODE_NEW)
+        reader->mismatch = "bad offset for Uninitialized";
     return uninitialized_type(operand);
 }
 
@@ -77,10 +79,11 @@ static void append(struct map_reader *reader, const struct declared_slot **list,
 static void take_types(struct map_reader *reader, const struct declared_slot **list, uint32_t count,
                        uint32_t limit)
 {
-    while (count-- > 0) {
+    while (count-- > 0)
         append(reader, list, take_type(reader));
-        require_else(reader, (*list)->count <= limit, mismatch_error(reader->checker),
-                     "bad type array size");
+    if (*list && (*list)->count > limit) {
+        reader->mismatch = "bad type array size";
+        reject_any_mismatch(reader);
     }
 }
 
@@ -156,10 +159,13 @@ const struct declared_frame *read_stack_map(struct checker *checker)
     reader.end = table.bytes + table.length;
     for (uint32_t count = take(&reader, 2), bci = 0; count > 0; count--, bci++) {
         bci += take_frame(&reader);
-        EXPECT(checker, bci < checker->code->length && checker->positions[bci].starts_instruction,
-               "StackMapTable error: bad offset %u", bci);
+        if (bci >= checker->code->length || !checker->positions[bci].starts_instruction) {
+            reject_any_mismatch(&reader);
+            REJECT(checker, "StackMapTable error: bad offset %u", bci);
+        }
         checker->positions[bci].frame = keep_frame(&reader);
     }
     require(&reader, reader.next == reader.end, "wrong attribute size");
+    reject_any_mismatch(&reader);
     return entry;
 }

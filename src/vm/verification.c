@@ -55,7 +55,7 @@ static bool share_package(const struct class *left, const struct class *right)
     return left->package == right->package;
 }
 
-/* Keeps the reason in `error`, if it has one already. */
+/* Like HotSpot, it keeps the type checker's message if `error` holds one. */
 static bool verify_by_inference(struct thread *thread, struct class *class,
                                 struct class_error *error)
 {
@@ -71,9 +71,9 @@ static bool verify_by_inference(struct thread *thread, struct class *class,
     thread_become_running(thread);
     if (result == INFERENCE_OUT_OF_MEMORY && !thread->exception)
         throw_out_of_memory(thread, "Bytecode verification");
-    own.error_class = result == INFERENCE_MALFORMED ? CLASS_FORMAT_ERROR : VERIFY_ERROR;
     if (!error->error_class)
         *error = own;
+    error->error_class = result == INFERENCE_MALFORMED ? CLASS_FORMAT_ERROR : VERIFY_ERROR;
     return result == INFERENCE_ACCEPTED && !thread->exception;
 }
 
