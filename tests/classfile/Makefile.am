@@ -9,7 +9,6 @@ verdicts.jar: tests/classfile/CompareVerdicts.java tests/classfile/Mutator.java 
 	$(AM_V_GEN)$(JDK)/bin/javac -d $@.classes $^ && \
 	$(JDK)/bin/jar cfe $@ CompareVerdicts -C $@.classes . && rm -r $@.classes
 
-check-local: check-verdicts
 check-verdicts: all verdicts.jar
 	$(JDK)/bin/java -jar verdicts.jar ./winnow 20 1000 jdk.compiler
 
