@@ -190,12 +190,19 @@ struct method *method_select(struct class *receiver, struct method *method)
     struct interface_entry *entry = itable_entry(receiver->itable, method);
     if (LIKELY(entry->key == method))
         return entry->target;
+    /* Compiled code calls whatever it finds under the method, so the rest go under another key. */
+    const struct method *unusable_key = (const struct method *)((uintptr_t)method + 1);
+    entry = itable_entry(receiver->itable, unusable_key);
+    if (entry->key == unusable_key)
+        return entry->target;
     if (!class_has_secondary_super(receiver, method->holder))
         return NULL;
     struct method *selected = method_select_uncached(receiver, method);
     if (!selected)
         selected = conflict_marker(receiver, method);
-    itable_add(receiver, method, selected);
+    bool can_run = !(selected->access & ACCESS_ABSTRACT) &&
+                   (selected->access & ACCESS_PUBLIC || selected == method);
+    itable_add(receiver, can_run ? method : unusable_key, selected);
     return selected;
 }
 
