@@ -52,7 +52,7 @@ static const struct foreign_options groups[] = {
      "TieredCompilation TieredStopAtLevel Tier[0-4]* CompileThreshold* CICompilerCount "
      "*CodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInlineSize MaxInlineLevel "
      "FreqInlineSize InlineSmallCode TypeProfile* OptimizeStringConcat AutoBoxCacheMax "
-     "UseSuperWord UseAVX UseSSE UseCountedLoopSafepoints LoopUnrollLimit DontCompileHugeMethods "
+     "UseSuperWord UseSSE UseCountedLoopSafepoints LoopUnrollLimit DontCompileHugeMethods "
      "DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow UseBiasedLocking "
      "BiasedLockingStartupDelay RestrictContended GuaranteedSafepointInterval UseThreadPriorities "
      "ThreadPriorityPolicy CompilerThreadStackSize VMThreadStackSize"},

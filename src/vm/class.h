@@ -102,9 +102,12 @@ struct interface_table {
     } entries[];
 };
 
+#define DISPATCH_HASH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
+#define DISPATCH_HASH_SHIFT 40
+
 static inline uint32_t dispatch_hash(const void *method_or_class)
 {
-    return (uint32_t)((uintptr_t)method_or_class * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+    return (uint32_t)((uintptr_t)method_or_class * DISPATCH_HASH_FACTOR >> DISPATCH_HASH_SHIFT);
 }
 
 enum {

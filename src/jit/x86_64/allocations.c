@@ -1,0 +1,165 @@
+/* Allocation: bump a buffer's top, then write the header and zero the rest of the dirty memory. */
+#include "jit/x86_64/emission.h"
+
+enum {
+    WORD_SIZE = 4, /* As unzeroed_words counts. */
+    VECTOR_SIZE = 16,
+    LARGEST_UNROLLED = 256, /* Larger objects are zeroed by a loop... */
+    LARGEST_INLINE = 4096,  /* ...and arrays larger than this by the slow path's memset. */
+    REGION_INPUT = 0,
+    LENGTH_INPUT = 1,
+};
+
+static bool is_array(const struct node *node)
+{
+    return node->operation == OP_NEW_ARRAY;
+}
+
+static int element_shift(const struct node *node)
+{
+    return __builtin_ctz(java_types[node->allocation->class->element_type].size);
+}
+
+/* 0 if it is only known at run time, or is too large for the fast path. */
+static int32_t fixed_size(const struct node *node)
+{
+    if (!is_array(node))
+        return (int32_t)node->allocation->class->instance_size;
+    const struct node *length = node->inputs[LENGTH_INPUT];
+    if (!is_constant(length) || length->integer < 0 ||
+        length->integer << element_shift(node) > LARGEST_INLINE)
+        return 0;
+    return (int32_t)align_up(ARRAY_DATA_OFFSET + (length->integer << element_shift(node)),
+                             OBJECT_ALIGNMENT);
+}
+
+static bool zeroes_by_loop(const struct node *node)
+{
+    return !fixed_size(node) || fixed_size(node) > LARGEST_UNROLLED;
+}
+
+static int64_t header_of(const struct node *node)
+{
+    return (int64_t)((uintptr_t)node->allocation->class << 32 | node->allocation->site << 1);
+}
+
+/* `field` is that of the heap's buffer. */
+static struct place in_region(struct assembler *out, const struct instruction *self,
+                              struct place field)
+{
+    struct place region = input_place(out, self, REGION_INPUT);
+    return indexed(field.base, region.base, 0, field.number + region.number);
+}
+
+static bool needs_zeroing(const struct node *node, int32_t offset)
+{
+    int word = offset / WORD_SIZE;
+    return word >= 32 || !(node->unzeroed_words >> word & 1);
+}
+
+/* Covers each word that needs it with the widest store that fits; zeroing more does no harm. */
+static void emit_unrolled_zeroing(struct assembler *out, const struct instruction *self)
+{
+    const struct node *node = self->node;
+    int32_t end = fixed_size(node);
+    while (!needs_zeroing(node, end - WORD_SIZE) && end > WORD_SIZE)
+        end -= WORD_SIZE;
+    bool has_zeros = false;
+    for (int32_t offset = is_array(node) ? ARRAY_DATA_OFFSET : sizeof(struct object);
+         offset < end;) {
+        int size = end - offset >= VECTOR_SIZE ? VECTOR_SIZE : end - offset >= 8 ? 8 : WORD_SIZE;
+        struct place target = memory_at(result_register(self), offset);
+        if (!needs_zeroing(node, offset)) {
+            size = WORD_SIZE;
+        } else if (size < VECTOR_SIZE) {
+            emit_move(out, size, target, immediate(0));
+        } else {
+            if (!has_zeros)
+                emit_clear(out, FLOAT_SCRATCH_REGISTER);
+            has_zeros = true;
+            emit(out, X_MOVUPS_TO, 4, FLOAT_SCRATCH_REGISTER, target);
+        }
+        offset += size;
+    }
+}
+
+/* From the end in r11 downwards. It may reach into the header, which is written afterwards. */
+static void emit_zeroing_loop(struct assembler *out, const struct instruction *self)
+{
+    int limit = self->temporaries[0];
+    emit_clear(out, FLOAT_SCRATCH_REGISTER);
+    emit(out, X_LEA, 8, limit, memory_at(result_register(self), VECTOR_SIZE));
+    label again = label_here(out);
+    emit_binary(out, X_SUB, 8, SCRATCH, immediate(VECTOR_SIZE));
+    emit(out, X_MOVUPS_TO, 4, FLOAT_SCRATCH_REGISTER, memory_at(SCRATCH_REGISTER, 0));
+    emit_binary(out, X_CMP, 8, SCRATCH, in_register(limit));
+    emit_jump_if(out, is_array(self->node) ? CC_ABOVE : CC_NOT_BELOW, again);
+}
+
+/* Leaves the object's end in r11. */
+static void emit_end_of_object(struct assembler *out, const struct instruction *self, label slow)
+{
+    const struct node *node = self->node;
+    int object = result_register(self);
+    if (fixed_size(node)) {
+        emit(out, X_LEA, 8, SCRATCH_REGISTER, memory_at(object, fixed_size(node)));
+        return;
+    }
+    int length = input_register(self, LENGTH_INPUT), shift = element_shift(node);
+    int slack = 1 << shift < OBJECT_ALIGNMENT ? OBJECT_ALIGNMENT - 1 : 0;
+    if (node->inputs[LENGTH_INPUT]->facts.high > LARGEST_INLINE >> shift) {
+        emit_binary(out, X_CMP, 4, in_register(length), immediate(LARGEST_INLINE >> shift));
+        emit_jump_if(out, CC_ABOVE, slow);
+    }
+    emit(out, X_LEA, 8, SCRATCH_REGISTER,
+         indexed(object, length, shift, ARRAY_DATA_OFFSET + slack));
+    if (slack)
+        emit_binary(out, X_AND, 8, SCRATCH, immediate(-OBJECT_ALIGNMENT));
+}
+
+static void emit_slow_allocation(struct assembler *out, const struct instruction *self)
+{
+    emit_load_integer(out, SCRATCH_REGISTER, header_of(self->node));
+    emit_stub_argument(out, 0, SCRATCH);
+    emit_stub_argument(out, 1,
+                       is_array(self->node) ? input_place(out, self, LENGTH_INPUT) : immediate(0));
+    emit_stub_argument(out, 2, input_place(out, self, REGION_INPUT));
+    emit_runtime_path(out, self, compiled_allocate);
+    emit_move(out, 8, result_place(self), SCRATCH);
+}
+
+static void emit_allocation(struct assembler *out, const struct instruction *self)
+{
+    int object = result_register(self);
+    struct place top = in_region(out, self, THREAD_FIELD(buffers[0].top));
+    label slow = label_create(out), done = label_create(out);
+    emit(out, X_MOV, 8, object, top);
+    emit_end_of_object(out, self, slow);
+    emit(out, X_CMP, 8, SCRATCH_REGISTER, in_region(out, self, THREAD_FIELD(buffers[0].end)));
+    begin_slow_path(out, CC_ABOVE);
+    label_bind(out, slow);
+    emit_slow_allocation(out, self);
+    end_slow_path(out, done);
+    emit_move(out, 8, top, SCRATCH);
+    if (zeroes_by_loop(self->node))
+        emit_zeroing_loop(out, self);
+    emit_load_integer(out, SCRATCH_REGISTER, header_of(self->node));
+    emit_move(out, 8, memory_at(object, 0), SCRATCH);
+    /* All 8 bytes, so that the padding is zero. */
+    if (is_array(self->node))
+        emit_move(out, 8, memory_at(object, ARRAY_LENGTH_OFFSET),
+                  input_place(out, self, LENGTH_INPUT));
+    if (!zeroes_by_loop(self->node))
+        emit_unrolled_zeroing(out, self);
+    label_bind(out, done);
+}
+
+void select_allocation(struct selection *selection, struct node *node)
+{
+    add_instruction(selection, emit_allocation, 0)->temporary_count = zeroes_by_loop(node);
+    use_register_or_immediate(selection, node->inputs[REGION_INPUT]);
+    if (is_array(node) && fixed_size(node))
+        use_anywhere(selection, node->inputs[LENGTH_INPUT]);
+    else if (is_array(node))
+        use_register(selection, node->inputs[LENGTH_INPUT]);
+}

@@ -1,0 +1,83 @@
+/* The counters and class profiles of levels 2 and 3: see jit/profile.h. */
+#include "jit/profile.h"
+#include "jit/x86_64/emission.h"
+
+static void emit_count(struct assembler *out, const struct instruction *self)
+{
+    emit_unary(out, X_INC, 4, place_at(out, self->node->address));
+}
+
+void select_count(struct selection *selection, UNUSED struct node *node)
+{
+    add_instruction(selection, emit_count, 0);
+}
+
+static void emit_count_down(struct assembler *out, const struct instruction *self)
+{
+    struct place countdown = place_at(out, self->node->address);
+    label done = label_create(out);
+    emit_unary(out, X_DEC, 4, countdown);
+    begin_slow_path(out, CC_SIGN);
+    emit_stub_argument(out, 0, countdown.base == ABSENT ? immediate(countdown.number) : SCRATCH);
+    emit_runtime_path(out, self, compiled_countdown_ended);
+    end_slow_path(out, done);
+    label_bind(out, done);
+}
+
+void select_count_down(struct selection *selection, UNUSED struct node *node)
+{
+    add_instruction(selection, emit_count_down, 0);
+}
+
+static struct place profile_field(size_t offset, int index)
+{
+    return memory_at(SCRATCH_REGISTER, (int32_t)(offset + index * sizeof(uint32_t)));
+}
+
+#define PROFILE_FIELD(field, index) profile_field(offsetof(struct class_profile, field), index)
+
+/* For a class that is not the first entry's. */
+static void emit_other_class(struct assembler *out, int class, label done)
+{
+    for (int i = 0; i < PROFILED_CLASSES; i++) {
+        label matches = label_create(out), taken = label_create(out);
+        if (i) {
+            emit(out, X_CMP, 4, class, PROFILE_FIELD(classes, i));
+            emit_jump_if(out, CC_EQUAL, matches);
+        }
+        emit_binary(out, X_CMP, 4, PROFILE_FIELD(classes, i), immediate(0));
+        emit_jump_if(out, CC_NOT_EQUAL, taken);
+        emit_move(out, 4, PROFILE_FIELD(classes, i), in_register(class));
+        label_bind(out, matches);
+        emit_unary(out, X_INC, 4, PROFILE_FIELD(counts, i));
+        emit_jump(out, done);
+        label_bind(out, taken);
+    }
+    emit_unary(out, X_INC, 4, PROFILE_FIELD(others, 0));
+}
+
+static void emit_profile_class(struct assembler *out, const struct instruction *self)
+{
+    int object = input_register(self, 0), class = self->temporaries[0];
+    label done = label_create(out);
+    emit_load_integer(out, SCRATCH_REGISTER, (intptr_t)self->node->address);
+    if (!self->null_guard && !self->node->inputs[0]->facts.is_non_null) {
+        emit(out, X_TEST, 8, object, in_register(object));
+        begin_slow_path(out, CC_EQUAL);
+        emit_unary(out, X_INC, 4, PROFILE_FIELD(nulls, 0));
+        end_slow_path(out, done);
+    }
+    emit_class_load(out, class, access_place(out, self));
+    emit(out, X_CMP, 4, class, PROFILE_FIELD(classes, 0));
+    begin_slow_path(out, CC_NOT_EQUAL);
+    emit_other_class(out, class, done);
+    end_slow_path(out, done);
+    emit_unary(out, X_INC, 4, PROFILE_FIELD(counts, 0));
+    label_bind(out, done);
+}
+
+void select_profile_class(struct selection *selection, struct node *node)
+{
+    add_instruction(selection, emit_profile_class, 0)->temporary_count = 1;
+    use_header(selection, node->inputs[0], offsetof(struct object, type));
+}

@@ -1,0 +1,16 @@
+/* The instructions beyond SSE4.2 that compiled code may use, by CPUID and -XX:UseAVX. */
+#pragma once
+
+#include "base/options.h"
+
+static inline bool may_use_avx(void)
+{
+    return options.use_avx > 0 && __builtin_cpu_supports("avx");
+}
+
+/* BMI1, BMI2 and lzcnt, which came with AVX2. */
+static inline bool may_use_bit_manipulation(void)
+{
+    return options.use_avx > 1 && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("lzcnt");
+}

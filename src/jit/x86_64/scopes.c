@@ -1,0 +1,110 @@
+/* The scopes of the thread-local heap, on a scope_record in the frame: see vm/mm/local_heap.h. */
+#include "jit/x86_64/emission.h"
+#include "vm/mm/local_heap.h"
+
+#define RECORD_FIELD(out, field) \
+    memory_at(RBP, emitter_of(out)->scope_record + (int32_t)offsetof(struct scope_record, field))
+
+static struct place mark_place(struct assembler *out, int64_t index)
+{
+    struct place mark = RECORD_FIELD(out, marks);
+    mark.number += (int32_t)(index * sizeof(char *));
+    return mark;
+}
+
+static void emit_word_copy(struct assembler *out, struct place target, struct place source)
+{
+    emit_move(out, 8, SCRATCH, source);
+    emit_move(out, 8, target, SCRATCH);
+}
+
+static void emit_scopes_enter(struct assembler *out, const struct instruction *self)
+{
+    uint32_t mark_count = emitter_of(out)->code->graph->mark_count;
+    emit_word_copy(out, RECORD_FIELD(out, outer), THREAD_FIELD(scopes));
+    /* The count and the site, in one store. */
+    emit_load_integer(out, SCRATCH_REGISTER, self->node->integer << 32 | mark_count);
+    emit_move(out, 8, RECORD_FIELD(out, mark_count), SCRATCH);
+    emit_move(out, 8, SCRATCH, LOCAL_TOP);
+    for (uint32_t i = 0; i < mark_count; i++)
+        emit_move(out, 8, mark_place(out, i), SCRATCH);
+    emit(out, X_LEA, 8, SCRATCH_REGISTER, RECORD_FIELD(out, outer));
+    emit_move(out, 8, THREAD_FIELD(scopes), SCRATCH);
+}
+
+static void emit_scope_operation(struct assembler *out, const struct instruction *self)
+{
+    if (self->node->operation == OP_SCOPES_ENTER)
+        emit_scopes_enter(out, self);
+    else if (self->node->operation == OP_SCOPES_LEAVE)
+        emit_word_copy(out, THREAD_FIELD(scopes), RECORD_FIELD(out, outer));
+    else
+        emit_word_copy(out, mark_place(out, self->node->integer), LOCAL_TOP);
+}
+
+void select_scope_operation(struct selection *selection, UNUSED struct node *node)
+{
+    add_instruction(selection, emit_scope_operation, 0);
+    selection->needs_frame = selection->has_scopes = true;
+}
+
+/* With the mark in r11, which it keeps unless it jumps to `done`. */
+static void emit_survivor_check(struct assembler *out, struct place value, struct place mark,
+                                label done)
+{
+    label elsewhere = label_create(out), next = label_create(out);
+    emit_binary(out, X_CMP, 8, value, SCRATCH);
+    begin_slow_path(out, CC_NOT_BELOW);
+    emit_move(out, 8, SCRATCH, LOCAL_TOP);
+    emit_binary(out, X_CMP, 8, value, SCRATCH);
+    emit_jump_if(out, CC_NOT_BELOW, elsewhere);
+    emit_move(out, 8, mark, SCRATCH);
+    emit_jump(out, done);
+    label_bind(out, elsewhere);
+    emit_move(out, 8, SCRATCH, mark);
+    end_slow_path(out, next);
+    label_bind(out, next);
+}
+
+static void emit_scope_rewind(struct assembler *out, const struct instruction *self)
+{
+    struct place mark = mark_place(out, self->node->integer);
+    label done = label_create(out);
+    emit_move(out, 8, SCRATCH, mark);
+    for (uint32_t i = 0; i < self->input_count; i++)
+        emit_survivor_check(out, input_place(out, self, i), mark, done);
+    if (self->has_site) {
+        emit(out, X_LEA, 8, SCRATCH_REGISTER, mark);
+        emit_stub_argument(out, 0, SCRATCH);
+        emit_runtime_path(out, self, local_heap_verify_and_rewind);
+    } else {
+        emit_move(out, 8, LOCAL_TOP, SCRATCH);
+    }
+    label_bind(out, done);
+}
+
+void select_scope_rewind(struct selection *selection, struct node *node)
+{
+    add_instruction(selection, emit_scope_rewind, 0);
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        if (!is_constant(node->inputs[i]))
+            use_anywhere(selection, node->inputs[i]);
+    }
+}
+
+static void emit_owner_region(struct assembler *out, const struct instruction *self)
+{
+    struct place object = input_place(out, self, 0);
+    emit_clear(out, SCRATCH_REGISTER);
+    emit_load_integer(out, result_register(self), REGION_LOCAL * sizeof(struct allocation_buffer));
+    emit_binary(out, X_CMP, 8, object, THREAD_FIELD(local_floor));
+    emit_conditional(out, X_CMOV, CC_BELOW, 4, result_register(self), SCRATCH);
+    emit_binary(out, X_CMP, 8, object, LOCAL_TOP);
+    emit_conditional(out, X_CMOV, CC_NOT_BELOW, 4, result_register(self), SCRATCH);
+}
+
+void select_owner_region(struct selection *selection, struct node *node)
+{
+    add_instruction(selection, emit_owner_region, 0);
+    use_register(selection, node->inputs[0]);
+}
