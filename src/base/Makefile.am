@@ -24,3 +24,5 @@ libwinnow_a_SOURCES += src/base/text.h
 libwinnow_a_SOURCES += src/base/vector.c
 libwinnow_a_SOURCES += src/base/vector.h
 libwinnow_a_SOURCES += src/base/clock.h
+libwinnow_a_SOURCES += src/base/processors.c
+libwinnow_a_SOURCES += src/base/processors.h

@@ -1,11 +1,9 @@
 /* What the JDK's native code asks of the operating system through the VM: libraries, mutexes,
  * printing and processors. */
-#include "base/options.h"
-#include "base/text.h"
+#include "base/processors.h"
 #include "jdk/binding.h"
 #include "vm/exception.h"
 #include <dlfcn.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -90,40 +88,9 @@ EXPORT int jio_fprintf(FILE *stream, const char *format, ...)
     return length;
 }
 
-/* The number at `position` among those in a file, or 0. */
-static long read_number(const char *path, int position)
-{
-    SCRATCH_ARENA(arena);
-    char *text = text_read_file(&arena, path);
-    long number = 0;
-    for (int i = 0; text && i <= position; i++)
-        number = strtol(text, &text, 10);
-    return number;
-}
-
-/* The processors that a container's quota comes to, rounded up; 0 if there is none. The files are
- * those of the second and the first version of control groups. */
-static int processor_quota(void)
-{
-    long quota = read_number("/sys/fs/cgroup/cpu.max", 0);
-    long period = quota > 0 ? read_number("/sys/fs/cgroup/cpu.max", 1) : 0;
-    if (!period && (quota = read_number("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0)) > 0)
-        period = read_number("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0);
-    return period > 0 ? (int)((quota + period - 1) / period) : 0;
-}
-
 EXPORT jint JVM_ActiveProcessorCount(void)
 {
-    static _Atomic int quota = -1;
-    if (options.active_processor_count > 0)
-        return (jint)options.active_processor_count;
-    if (quota < 0)
-        quota = processor_quota();
-    cpu_set_t allowed;
-    int count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                    ? CPU_COUNT(&allowed)
-                    : (int)sysconf(_SC_NPROCESSORS_ONLN);
-    return quota && quota < count ? quota : count;
+    return processor_count();
 }
 
 EXPORT jboolean JVM_IsUseContainerSupport(void)

@@ -1,0 +1,4 @@
+/* The processors that this process may use. */
+#pragma once
+
+int processor_count(void);
