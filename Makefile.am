@@ -60,6 +60,7 @@ include src/vm/Makefile.am
 include src/vm/mm/Makefile.am
 include src/jit/Makefile.am
 include src/jit/back_end/Makefile.am
+include src/jit/control/Makefile.am
 include src/jit/optimizing/Makefile.am
 include src/jit/optimizing/escape/Makefile.am
 include src/jit/runtime/Makefile.am

@@ -31,7 +31,7 @@ static const struct foreign_options groups[] = {
     {FOREIGN_WARNED, "has no effect on Winnow",
      "MaxRAM M??RAMPercentage InitialRAMPercentage M??RAMFraction "
      "ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError OnError "
-     "CompileCommandFile CompilerDirectivesFile CompileOnly MaxJavaStackTraceDepth "
+     "CompileOnly MaxJavaStackTraceDepth "
      "StackTraceInThrowable -Xcheck:jni -Xrs"},
 
     /* The choice of collector, and its tuning. */
@@ -49,10 +49,10 @@ static const struct foreign_options groups[] = {
      "-Xminf*"},
     /* HotSpot's compilers and locks. */
     {FOREIGN_ACCEPTED, NULL,
-     "TieredCompilation TieredStopAtLevel Tier[0-4]* CompileThreshold* CICompilerCount "
+     "Tier[0-4]* CICompilerCountPerCPU "
      "*CodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInlineSize MaxInlineLevel "
      "FreqInlineSize InlineSmallCode TypeProfile* OptimizeStringConcat AutoBoxCacheMax "
-     "UseSuperWord UseSSE UseCountedLoopSafepoints LoopUnrollLimit DontCompileHugeMethods "
+     "UseSuperWord UseSSE UseCountedLoopSafepoints LoopUnrollLimit "
      "DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow UseBiasedLocking "
      "BiasedLockingStartupDelay RestrictContended GuaranteedSafepointInterval UseThreadPriorities "
      "ThreadPriorityPolicy CompilerThreadStackSize VMThreadStackSize"},
@@ -61,7 +61,7 @@ static const struct foreign_options groups[] = {
      "-Xshare:auto -Xshare:on -Xshare:off SharedArchiveFile ArchiveClassesAtExit UseSharedSpaces "
      "-Xlog -Xlog:* -Xloggc:* -verbose:jni -verbose:module -Xdebug -Xnoagent -Xdiag "
      "Unlock*VMOptions PrintGC?* PrintHeapAtGC PrintTenuringDistribution PrintCommandLineFlags "
-     "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutput* ErrorFile "
+     "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutputTo* ErrorFile "
      "HeapDumpOnOutOfMemoryError HeapDumpPath CreateCoredumpOnCrash NativeMemoryTracking "
      "UsePerfData PerfDisableSharedMem EnableDynamicAgentLoading "
      "MaxFDLimit --illegal-access=*"},

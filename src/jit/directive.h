@@ -7,9 +7,13 @@
 struct directive {
     bool exclude, background_compilation;
     bool print_inlining, print_assembly, print_ir;
+    /* Without the first, the other three are false. */
     bool do_escape_analysis, eliminate_allocations, eliminate_locks, use_thread_local_heap;
     bool trace_escapes; /* The EV variable. */
 };
+
+/* Reads the commands, the directives file and EV. */
+void directive_initialize(void);
 
 /* Stays valid, whatever is pushed or popped, until it is released. */
 const struct directive *directive_acquire(struct method *method, int level);

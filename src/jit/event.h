@@ -10,6 +10,7 @@ enum event_kind {
     EVENT_STARTED,
     EVENT_DONE,
     EVENT_FAILED,
+    EVENT_REFUSED,     /* The method will not be compiled at this level again. It has no id. */
     EVENT_REPLACED,    /* Code gave way to newer code. Its frames run on. */
     EVENT_INVALIDATED, /* Code can no longer be entered, and the method is back in the interpreter.
                         */
@@ -33,7 +34,8 @@ struct event {
 
     /* The broker's. */
     bool is_blocking;
-    int64_t nanoseconds; /* That it took, when done or failed. */
+    enum bailout bailout; /* Of a failure: none if it was compiled, but could not be installed. */
+    int64_t nanoseconds;  /* That it took, when done or failed. */
     uint32_t bytecodes, code_size;
 };
 

@@ -2,12 +2,14 @@
  */
 #pragma once
 
+#include "jit/control/policy_state.h"
 #include "jit/ir.h"
 
 struct method_record {
     struct method *method;
     /* Code at levels 2 and 3 subtracts 1 at each call or back edge: see OP_COUNT_DOWN. */
     int32_t call_countdown, loop_countdown;
+    struct policy_state policy;
     struct profile *_Atomic profile;       /* See profile.h. */
     struct summary *_Atomic summary;       /* Escape analysis's. */
     _Atomic uint32_t optimized_node_count; /* The size of its last graph at level 4. */

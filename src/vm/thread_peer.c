@@ -231,7 +231,7 @@ void thread_start_service(struct thread *thread, const char *name, bool visible,
                           void *context)
 {
     /* Independent of -Xss, and roomy enough for the compiler's recursion. */
-    const size_t stack_size = 4 * MEGABYTE;
+    const size_t stack_size = 8 * MEGABYTE;
     HANDLE_SCOPE(thread);
     handle peer = handle_create(thread, NULL);
     if (visible)

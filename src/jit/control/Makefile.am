@@ -1,0 +1,27 @@
+# The sources of src/jit/control, one a line.
+libwinnow_a_SOURCES += src/jit/control/broker.c
+libwinnow_a_SOURCES += src/jit/control/broker.h
+libwinnow_a_SOURCES += src/jit/control/commands.c
+libwinnow_a_SOURCES += src/jit/control/commands.h
+libwinnow_a_SOURCES += src/jit/control/directive.c
+libwinnow_a_SOURCES += src/jit/control/directive_parser.c
+libwinnow_a_SOURCES += src/jit/control/directive_parser.h
+libwinnow_a_SOURCES += src/jit/control/directive_stack.c
+libwinnow_a_SOURCES += src/jit/control/directive_stack.h
+libwinnow_a_SOURCES += src/jit/control/event_printing.c
+libwinnow_a_SOURCES += src/jit/control/jit.c
+libwinnow_a_SOURCES += src/jit/control/jit.h
+libwinnow_a_SOURCES += src/jit/control/method_pattern.c
+libwinnow_a_SOURCES += src/jit/control/method_pattern.h
+libwinnow_a_SOURCES += src/jit/control/policy.c
+libwinnow_a_SOURCES += src/jit/control/policy.h
+libwinnow_a_SOURCES += src/jit/control/policy_state.h
+libwinnow_a_SOURCES += src/jit/control/reports.h
+libwinnow_a_SOURCES += src/jit/control/settings.c
+libwinnow_a_SOURCES += src/jit/control/settings.def
+libwinnow_a_SOURCES += src/jit/control/settings.h
+libwinnow_a_SOURCES += src/jit/control/statistics.c
+libwinnow_a_SOURCES += src/jit/control/task.c
+libwinnow_a_SOURCES += src/jit/control/task.h
+libwinnow_a_SOURCES += src/jit/control/task_queue.c
+libwinnow_a_SOURCES += src/jit/control/task_queue.h

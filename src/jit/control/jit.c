@@ -1,0 +1,20 @@
+/* Puts the parts of the JIT together. */
+#include "jit/control/jit.h"
+#include "jit/control/broker.h"
+#include "jit/control/policy.h"
+#include "jit/control/reports.h"
+#include "jit/runtime/compiled_code.h"
+
+static const struct compiler ssa_compiler = {compile};
+
+void jit_initialize(void)
+{
+    directive_initialize();
+    event_printing_initialize();
+    if (broker_top_level() == LEVEL_INTERPRETER)
+        return;
+    statistics_initialize();
+    runtime_initialize();
+    broker_initialize(&ssa_compiler, &ssa_compiler);
+    policy_initialize();
+}
