@@ -50,7 +50,7 @@ static const struct foreign_options groups[] = {
     /* HotSpot's compilers and locks. */
     {FOREIGN_ACCEPTED, NULL,
      "Tier[0-4]* CICompilerCountPerCPU "
-     "*CodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInlineSize MaxInlineLevel "
+     "InitialCodeCacheSize UseCodeCacheFlushing SegmentedCodeCache MaxInlineSize MaxInlineLevel "
      "FreqInlineSize InlineSmallCode TypeProfile* OptimizeStringConcat AutoBoxCacheMax "
      "UseSuperWord UseSSE UseCountedLoopSafepoints LoopUnrollLimit "
      "DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow UseBiasedLocking "

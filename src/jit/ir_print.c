@@ -1,13 +1,7 @@
 /* The IR as text, one node a line: `v7:int = add v3 #1`. Constants stand where they are used. */
-#include "jit/ir.h"
+#include "jit/method_record.h"
 #include <inttypes.h>
 #include <string.h>
-
-static const char *const trap_names[] = {
-#define TRAP(constant, name, tolerance) name,
-#include "jit/traps.def"
-#undef TRAP
-};
 
 static const char *const flag_names[] = {"volatile",    "immutable", "no_card", "no_local_check",
                                          "null_passes", "exact",     "unwinds"};
@@ -131,7 +125,7 @@ void ir_print_node(FILE *output, const struct node *node)
             fprintf(output, " %s", flag_names[i]);
     }
     if (node->operation == OP_GUARD || node->operation == OP_DEOPTIMIZE)
-        fprintf(output, " \"%s\"", trap_names[node->trap]);
+        fprintf(output, " \"%s\"", trap_name(node->trap));
 }
 
 static void print_blocks(FILE *output, const char *label, const block_list *blocks)

@@ -113,7 +113,7 @@ void profile_reset(struct method *method)
     }
 }
 
-void profile_forget_loader(struct profile *profile, const struct loader *loader)
+void profile_forget_dead_classes(struct profile *profile)
 {
     for (uint32_t i = 0; i < profile->site_count; i++) {
         if (!profile->sites[i].has_classes)
@@ -122,7 +122,7 @@ void profile_forget_loader(struct profile *profile, const struct loader *loader)
             (struct class_profile *)&profile->words[profile->sites[i].first_word];
         for (int k = 0; k < PROFILED_CLASSES; k++) {
             const struct class *class = (const struct class *)(uintptr_t)seen->classes[k];
-            if (class && class->loader == loader)
+            if (class && loader_is_dead(class->loader))
                 seen->classes[k] = seen->counts[k] = 0;
         }
     }

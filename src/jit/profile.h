@@ -28,5 +28,5 @@ uint32_t *profile_entry_count(struct method *method);
 
 /* Starts the counts again. */
 void profile_reset(struct method *method);
-/* With the world stopped: forgets the classes of a loader that is being unloaded. */
-void profile_forget_loader(struct profile *profile, const struct loader *loader);
+/* With the world stopped: forgets the classes that are being unloaded. */
+void profile_forget_dead_classes(struct profile *profile);

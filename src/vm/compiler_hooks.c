@@ -26,7 +26,7 @@ static void set_call_site_target(struct thread *thread, handle call_site, handle
     atomic_thread_fence(memory_order_seq_cst);
 }
 
-static void loader_unloading(UNUSED struct loader *loader)
+static void loaders_unloading(void)
 {
 }
 
@@ -51,7 +51,7 @@ struct compiler_hooks compiler_hooks = {
     .loop_is_hot = loop_is_hot,
     .class_linked = class_linked,
     .set_call_site_target = set_call_site_target,
-    .loader_unloading = loader_unloading,
+    .loaders_unloading = loaders_unloading,
     .visit_compilations = visit_compilations,
     .handle_fault = handle_fault,
     .start = start,

@@ -46,8 +46,8 @@ struct compiler_hooks {
     void (*class_linked)(struct thread *thread, struct class *class);
     /* Stores a CallSite's target, and invalidates the code that folded the old one. May collect. */
     void (*set_call_site_target)(struct thread *thread, handle call_site, handle target);
-    /* With the world stopped, before the loader's classes are freed. */
-    void (*loader_unloading)(struct loader *loader);
+    /* With the world stopped, before the classes of the dead loaders are freed. */
+    void (*loaders_unloading)(void);
     /* With the world stopped, before a full collection traces: marks the loaders that a running
      * compilation uses, by visiting their roots. */
     void (*visit_compilations)(struct reference_visitor *visitor);

@@ -200,9 +200,7 @@ struct method *method_select(struct class *receiver, struct method *method)
     struct method *selected = method_select_uncached(receiver, method);
     if (!selected)
         selected = conflict_marker(receiver, method);
-    bool can_run = !(selected->access & ACCESS_ABSTRACT) &&
-                   (selected->access & ACCESS_PUBLIC || selected == method);
-    itable_add(receiver, can_run ? method : unusable_key, selected);
+    itable_add(receiver, method_can_answer(selected, method) ? method : unusable_key, selected);
     return selected;
 }
 

@@ -37,3 +37,10 @@ static inline bool method_is_visible_in(const struct method *method, const struc
     return method->access & (ACCESS_PUBLIC | ACCESS_PROTECTED) ||
            method->holder->package == package;
 }
+
+/* Whether an interface call of `named` may run the method that it has selected. */
+static inline bool method_can_answer(const struct method *selected, const struct method *named)
+{
+    return !(selected->access & ACCESS_ABSTRACT) &&
+           (selected->access & ACCESS_PUBLIC || selected == named);
+}

@@ -54,8 +54,9 @@ struct frame_cursor {
     struct frame *frame;
     /* The compiler's place within a run. */
     struct {
-        void *frame_pointer, *return_slot;
-        const void *inlined;
+        void *frame_pointer;
+        const struct site_table *sites;
+        uint32_t caller_state;
     } compiled;
     bool started;
 };

@@ -112,12 +112,12 @@ void loaders_unload_unmarked(void)
         if (!loader_is_dead(loader))
             continue;
         dead = loader;
-        compiler_hooks.loader_unloading(loader);
         for (struct class *class = loader->classes; class; class = class->next_in_loader)
             hierarchy_remove(class);
     }
     if (!dead)
         return;
+    compiler_hooks.loaders_unloading();
     for (struct loader *loader = all_loaders; loader; loader = loader->next)
         dictionary_forget_dead_loaders(loader);
     for (struct loader **link = &all_loaders; *link;) {

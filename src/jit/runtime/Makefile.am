@@ -1,1 +1,17 @@
+libwinnow_a_SOURCES += src/jit/runtime/code_cache.c
+libwinnow_a_SOURCES += src/jit/runtime/code_cache.h
+libwinnow_a_SOURCES += src/jit/runtime/compiled_code.c
 libwinnow_a_SOURCES += src/jit/runtime/compiled_code.h
+libwinnow_a_SOURCES += src/jit/runtime/deoptimization.c
+libwinnow_a_SOURCES += src/jit/runtime/deoptimization.h
+libwinnow_a_SOURCES += src/jit/runtime/dependencies.c
+libwinnow_a_SOURCES += src/jit/runtime/dependencies.h
+libwinnow_a_SOURCES += src/jit/runtime/machine_frame.c
+libwinnow_a_SOURCES += src/jit/runtime/machine_frame.h
+libwinnow_a_SOURCES += src/jit/runtime/method_record.c
+libwinnow_a_SOURCES += src/jit/runtime/site_table.h
+libwinnow_a_SOURCES += src/jit/runtime/site_writer.c
+libwinnow_a_SOURCES += src/jit/runtime/slow_paths.c
+libwinnow_a_SOURCES += src/jit/runtime/snapshot.c
+libwinnow_a_SOURCES += src/jit/runtime/snapshot.h
+libwinnow_a_SOURCES += src/jit/runtime/unwinding.c

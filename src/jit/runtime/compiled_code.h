@@ -5,7 +5,7 @@
  * thread's next safepoint, or for as long as the thread has a frame of it. */
 #pragma once
 
-#include "jit/compilation.h"
+#include "jit/event.h"
 #include "vm/frame.h"
 
 enum __attribute__((packed)) code_state {
@@ -23,9 +23,24 @@ struct compiled_code {
     _Atomic enum code_state state;
 
     /* The rest is private to the runtime. */
+    bool is_invalid;            /* Its frames must not go on. */
+    bool has_frames;            /* Only while code is being reclaimed. */
+    struct compiled_code *next; /* Of its method while it is in use; then among the retired. */
+    struct site_table *sites;
+    struct dependency *dependencies;
+    uint32_t root_count, loader_count;
+    root *roots;
+    struct used_loader {
+        struct loader *loader;
+        root anchor; /* Visiting it keeps the loader alive. */
+    } loaders[];
 };
 
-/* Reserves the code cache, and sets the hooks that run, walk and invalidate compiled code. */
+/* An event that names the code's compilation. */
+struct event code_event(const struct compiled_code *code, enum event_kind kind);
+
+/* Needs the heap. Reserves the code cache, and sets the hooks that run, walk and invalidate
+ * compiled code. */
 void runtime_initialize(void);
 
 enum install_result {

@@ -28,3 +28,6 @@ libwinnow_a_SOURCES += src/jit/x86_64/selection.h
 libwinnow_a_SOURCES += src/jit/x86_64/selectors.def
 libwinnow_a_SOURCES += src/jit/x86_64/switches.c
 libwinnow_a_SOURCES += src/jit/x86_64/type_checks.c
+libwinnow_a_SOURCES += src/jit/x86_64/adapters.c
+libwinnow_a_SOURCES += src/jit/x86_64/stubs.S
+libwinnow_a_SOURCES += src/jit/x86_64/stubs.h

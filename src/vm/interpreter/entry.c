@@ -192,11 +192,13 @@ void interpreter_prepare_resumption(struct thread *thread, const struct resumpti
 
 struct interpreted_frame *resumption_take(struct thread *thread, struct frame *caller)
 {
-    struct frame *oldest = &thread->resumed_frame->link;
+    struct interpreted_frame *newest = thread->resumed_frame;
+    thread->resumed_frame = NULL;
+    struct frame *oldest = &newest->link;
     while (oldest->caller)
         oldest = oldest->caller;
     oldest->caller = caller;
-    return thread->resumed_frame;
+    return newest;
 }
 
 union value interpreter_resume(struct thread *thread)

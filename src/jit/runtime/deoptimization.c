@@ -1,0 +1,202 @@
+/* Deoptimization: see deoptimization.h.
+ *
+ * The frame is read and popped before anything can collect, so a trap needs no stack map. The locks
+ * on real objects are taken by then too, since a class that is linked meanwhile may share them. */
+#include "jit/runtime/deoptimization.h"
+#include "jit/runtime/snapshot.h"
+#include "vm/interpreter.h"
+#include "vm/java_objects.h"
+#include "vm/mm/heap.h"
+#include "vm/monitor.h"
+#include "vm/safepoint.h"
+
+struct deoptimization {
+    struct thread *thread;
+    struct arena *arena;
+    struct snapshot snapshot;
+    handle objects; /* One for each of the snapshot's. */
+};
+
+static void relock_real_objects(struct thread *owner, const struct snapshot *snapshot)
+{
+    VECTOR_FOR_EACH(lock, &snapshot->locks)
+        if ((*lock)->is_elided_lock && (*lock)->kind == SNAPSHOT_REFERENCE)
+            monitor_relock(owner, (*lock)->value.reference);
+}
+
+bool condemn_frame(struct thread *owner, const struct machine_frame *frame)
+{
+    if (machine_frame_is_condemned(frame) || !frame->site->state)
+        return false;
+    if (frame->site->has_elided_locks) {
+        SCRATCH_ARENA(arena);
+        struct snapshot snapshot = snapshot_take(&arena, frame);
+        relock_real_objects(owner, &snapshot);
+    }
+    *displaced_return_address(frame->own) = frame->callee->return_address;
+    frame->callee->return_address = stub_lazy_return;
+    return true;
+}
+
+void deoptimize_calling_frame(struct thread *thread)
+{
+    struct compiled_run *run = run_of(thread->top_frame);
+    struct machine_frame frame = machine_frame_at(run, run->newest);
+    condemn_frame(thread, &frame);
+}
+
+static void condemn_and_count(struct thread *owner, const struct machine_frame *frame, void *count)
+{
+    *(uint32_t *)count += condemn_frame(owner, frame);
+}
+
+uint32_t deoptimize_all_frames(struct thread *thread)
+{
+    uint32_t count = 0;
+    world_stop(thread);
+    machine_frames_visit_all(condemn_and_count, &count);
+    world_resume(thread);
+    return count;
+}
+
+/* Null unless the object is a box whose value has a place in its class's cache. */
+static struct object *cached_box(const struct snapshot_object *object)
+{
+    if (!object->cache)
+        return NULL;
+    const struct snapshot_value *boxed = object->values;
+    int64_t value = boxed->type == JAVA_LONG ? boxed->value.j : boxed->value.i;
+    uint64_t index = (uint64_t)value - (uint64_t)(int64_t)object->cache_low;
+    return index < (uint64_t)array_length(*object->cache)
+               ? load_element(*object->cache, (int32_t)index)
+               : NULL;
+}
+
+/* Stops at the first that fails. */
+static bool allocate_objects(struct deoptimization *work)
+{
+    struct thread *thread = work->thread;
+    work->objects = thread->handle_top;
+    VECTOR_FOR_EACH(object, &work->snapshot.objects) {
+        struct object *made = cached_box(object);
+        if (made)
+            object->value_count = 0;
+        else if (class_is_array(object->class))
+            made = allocate_array(thread, object->class, (int32_t)object->value_count);
+        else
+            made = allocate_instance(thread, object->class);
+        if (!*handle_create(thread, made))
+            return false;
+    }
+    return true;
+}
+
+/* The snapshot's references wait in handles meanwhile. */
+static bool allocate_objects_safely(struct deoptimization *work)
+{
+    handle kept = work->thread->handle_top;
+    VECTOR_FOR_EACH(value, &work->snapshot.references)
+        handle_create(work->thread, (*value)->value.reference);
+    bool has_succeeded = allocate_objects(work);
+    VECTOR_FOR_EACH(value, &work->snapshot.references)
+        (*value)->value.reference = *kept++;
+    return has_succeeded;
+}
+
+static union value value_of(const struct deoptimization *work, const struct snapshot_value *value)
+{
+    return value->kind == SNAPSHOT_VIRTUAL
+               ? (union value){.reference = work->objects[value->value.i]}
+               : value->value;
+}
+
+/* All exist by now, so they may refer to each other in cycles. */
+static void fill_and_lock_objects(const struct deoptimization *work)
+{
+    handle made = work->objects;
+    VECTOR_FOR_EACH(object, &work->snapshot.objects) {
+        for (uint32_t i = 0; i < object->value_count; i++) {
+            const struct snapshot_value *value = &object->values[i];
+            store_value(work->thread, *made, value->offset, value->type, value_of(work, value));
+        }
+        made++;
+    }
+    VECTOR_FOR_EACH(lock, &work->snapshot.locks)
+        if ((*lock)->kind == SNAPSHOT_VIRTUAL)
+            monitor_relock(work->thread, value_of(work, *lock).reference);
+}
+
+static void release_real_locks(const struct deoptimization *work)
+{
+    VECTOR_FOR_EACH(lock, &work->snapshot.locks)
+        if ((*lock)->kind == SNAPSHOT_REFERENCE)
+            monitor_exit(work->thread, (*lock)->value.reference);
+}
+
+static struct resumed_frame resumed_frame_of(const struct deoptimization *work,
+                                             const struct snapshot_frame *frame)
+{
+    uint32_t first_lock = frame->local_count + frame->stack_depth;
+    union value *slots = ARENA_ARRAY(work->arena, union value, first_lock + frame->lock_count);
+    for (uint32_t i = 0; i < first_lock + frame->lock_count; i++)
+        slots[i] = value_of(work, &frame->values[i]);
+    return (struct resumed_frame){frame->method,     frame->bci, frame->stack_depth,
+                                  frame->lock_count, slots,      &slots[first_lock].reference};
+}
+
+static void hand_over(const struct deoptimization *work, enum resume_mode mode, union value result)
+{
+    uint32_t count = work->snapshot.frames.count;
+    struct resumed_frame *frames = ARENA_ARRAY(work->arena, struct resumed_frame, count);
+    for (uint32_t i = 0; i < count; i++)
+        frames[i] = resumed_frame_of(work, &work->snapshot.frames.items[i]);
+    interpreter_prepare_resumption(work->thread, &(struct resumption){count, frames, mode, result});
+}
+
+/* What the frame's callee has left for it: an exception, a result or nothing. */
+static enum resume_mode take_outcome(struct thread *thread, const struct machine_frame *frame,
+                                     struct snapshot_value *outcome)
+{
+    const struct site *site = frame->site;
+    if (thread->exception) {
+        outcome->kind = SNAPSHOT_REFERENCE;
+        outcome->value.reference = thread->exception;
+        thread->exception = NULL;
+        return RESUME_THROW;
+    }
+    if (!site->is_in_call)
+        return RESUME_AT;
+    enum machine_register place = site->kind == SITE_SLOW_PATH     ? SCRATCH_REGISTER
+                                  : is_floating_type(site->result) ? XMM0
+                                                                   : RAX;
+    outcome->kind = site->result == JAVA_REFERENCE ? SNAPSHOT_REFERENCE : SNAPSHOT_PRIMITIVE;
+    outcome->value = frame->run->registers[place];
+    return RESUME_AFTER;
+}
+
+bool deoptimize(struct thread *thread, const struct machine_frame *frame)
+{
+    SCRATCH_ARENA(arena);
+    HANDLE_SCOPE(thread);
+    struct deoptimization work = {thread, &arena, snapshot_take(&arena, frame), NULL};
+    if (!machine_frame_is_condemned(frame))
+        relock_real_objects(thread, &work.snapshot);
+    struct snapshot_value outcome = {0};
+    enum resume_mode mode = take_outcome(thread, frame, &outcome);
+    if (outcome.kind == SNAPSHOT_REFERENCE)
+        VECTOR_PUSH(&arena, &work.snapshot.references, &outcome);
+    for (uint32_t i = 0; i < frame->code->loader_count; i++)
+        handle_create(thread, *frame->code->loaders[i].anchor);
+    frame->run->newest = frame->own;
+    local_heap_unwind(thread, frame->own);
+
+    if (!allocate_objects_safely(&work)) {
+        release_real_locks(&work);
+        return false;
+    }
+    fill_and_lock_objects(&work);
+    if (mode == RESUME_THROW)
+        thread->exception = outcome.value.reference;
+    hand_over(&work, mode, outcome.value);
+    return true;
+}

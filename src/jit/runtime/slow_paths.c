@@ -1,0 +1,31 @@
+/* The functions that compiled code calls when its inline case fails: see conventions.h. */
+#include "jit/x86_64/conventions.h"
+#include "vm/dispatch.h"
+#include "vm/mm/heap.h"
+#include "vm/mm/local_heap.h"
+
+struct object *compiled_allocate(struct thread *thread, uint64_t header, int32_t length,
+                                 uint32_t region)
+{
+    struct object wanted = {(uint32_t)header, (uint32_t)(header >> 32)};
+    struct class *class = object_class(&wanted);
+    enum region buffer = region / sizeof(struct allocation_buffer);
+    struct object *object = allocate_in_region(thread, class, length, buffer, wanted.identity >> 1);
+    if (object && buffer == REGION_LOCAL && class->layout != LAYOUT_PRIMITIVE_ARRAY &&
+        !local_heap_contains(thread, object))
+        local_heap_give_up(thread);
+    return object;
+}
+
+uintptr_t compiled_is_subtype(UNUSED struct thread *thread, struct class *class,
+                              struct class *super)
+{
+    return class_is_subtype(class, super);
+}
+
+struct method *compiled_find_interface_method(UNUSED struct thread *thread, struct class *receiver,
+                                              struct method *method)
+{
+    struct method *selected = method_select(receiver, method);
+    return selected && method_can_answer(selected, method) ? selected : NULL;
+}
