@@ -85,5 +85,7 @@ void compilation_use_loader(struct compilation *compilation, struct loader *load
 
 /* The back end. It reads no object, so it runs with the thread safe. */
 void generate_code(struct compilation *compilation);
+/* Whether the back end will run most of the loop, as it now is, in vectors. */
+bool loop_can_be_vectorized(struct graph *graph, const struct loop *loop);
 /* For PrintAssembly: the compilation's code, as it lies at `address`. */
 void print_machine_code(FILE *output, const struct compilation *compilation, const void *address);

@@ -17,11 +17,6 @@ enum {
     FIRST_DOUBLE = 208,
 };
 
-__attribute__((weak)) const void **stub_table;
-__attribute__((weak)) void site_record(void)
-{
-}
-
 /* Calls `code` as compiled code would, with the arguments of random_parameters. */
 int64_t call_compiled(const void *code, const int64_t *arguments, struct thread *thread);
 __asm__(".intel_syntax noprefix\n"

@@ -87,6 +87,7 @@ static void check_sample(struct arena *arena, const struct sample *sample)
     char mnemonic[16];
     expected_mnemonic(sample, mnemonic, sizeof(mnemonic));
     bool matches = decoded.info.length == size &&
+                   (sample->size < 16 || decoded.info.avx.vector_length == 8 * sample->size) &&
                    !strcmp(ZydisMnemonicGetString(decoded.info.mnemonic), mnemonic) &&
                    (!(forms[sample->opcode].properties & SIZED) ||
                     decoded.info.operand_width == 8 * sample->size);
@@ -106,7 +107,8 @@ static void check_places(struct sample sample)
     for (int base = ABSENT; base <= R15; base++) {
         for (size_t i = 0; i <= COUNT_OF(indices); i++, turn++) {
             bool is_register = i == COUNT_OF(indices);
-            if (is_register && (base == ABSENT || properties & MEMORY_ONLY))
+            if (is_register ? base == ABSENT || properties & MEMORY_ONLY
+                            : properties & REGISTER_ONLY)
                 continue;
             sample.place = is_register ? in_register(base)
                                        : indexed(base, indices[i], (int)(turn % 4),
@@ -123,9 +125,12 @@ Test(encoder, every_form_decodes_to_what_was_asked)
 {
     for (int opcode = 0; opcode < X_COUNT; opcode++) {
         unsigned properties = forms[opcode].properties;
-        int largest = properties & (SIZED | SCALAR | PACKED) ? 8 : 4;
-        for (int size = properties & SMALL ? 1 : 4; size <= largest; size *= 2) {
-            if (opcode == X_MOVSXD && size == 4)
+        int largest = properties & WIDE ? 32 : properties & (SIZED | SCALAR | PACKED) ? 8 : 4;
+        for (int size = properties & WIDE    ? 16
+                        : properties & SMALL ? 1
+                                             : 4;
+             size <= largest; size *= 2) {
+            if ((opcode == X_MOVSXD && size == 4) || (opcode == X_VEXTRACTI128 && size == 16))
                 continue;
             check_places((struct sample){opcode, false, .size = size});
             check_places((struct sample){opcode, true, .size = size});

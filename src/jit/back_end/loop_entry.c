@@ -38,7 +38,9 @@ static void measure_pressure(struct live_set *live, struct loop_survey *survey,
         }
         for (int kind = 0; kind < 2; kind++) {
             int need = needs[kind] > counts[kind] ? needs[kind] : counts[kind];
-            need += kind ? 0 : each->temporary_count + __builtin_popcount(each->clobbers);
+            need += kind ? 0
+                         : each->temporary_count +
+                               __builtin_popcount(each->clobbers & live->code->allocatable[0]);
             if (need > survey->pressure[kind])
                 survey->pressure[kind] = need;
         }

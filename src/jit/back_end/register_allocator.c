@@ -206,7 +206,7 @@ static register_set shareable_registers(const struct instruction *instruction)
         const struct operand *operand = &instruction->inputs[i];
         if (operand->reg == AT_HOME)
             continue;
-        if (operand->next_use == DEAD && instruction->shared_inputs >> i & 1)
+        if (operand->next_use == DEAD && i < 8 && instruction->shared_inputs >> i & 1)
             dying |= register_bit(operand->reg);
         else
             barred |= register_bit(operand->reg);

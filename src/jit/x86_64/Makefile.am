@@ -31,3 +31,7 @@ libwinnow_a_SOURCES += src/jit/x86_64/type_checks.c
 libwinnow_a_SOURCES += src/jit/x86_64/adapters.c
 libwinnow_a_SOURCES += src/jit/x86_64/stubs.S
 libwinnow_a_SOURCES += src/jit/x86_64/stubs.h
+libwinnow_a_SOURCES += src/jit/x86_64/vector_entry.c
+libwinnow_a_SOURCES += src/jit/x86_64/vector_loops.c
+libwinnow_a_SOURCES += src/jit/x86_64/vector_plan.c
+libwinnow_a_SOURCES += src/jit/x86_64/vector_plan.h

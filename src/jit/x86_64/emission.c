@@ -6,14 +6,14 @@ struct constant_transfer {
     struct location target;
 };
 
-struct place data_place(struct assembler *out, uint64_t bits, int size)
+struct place data_place(struct assembler *out, const void *bytes, int size)
 {
     struct section *section = out->section;
     enter_section(out, SECTION_DATA);
     emit_alignment(out, size);
     label start = label_here(out);
     for (int done = 0; done < size; done += 8)
-        emit_bytes(out, done ? 0 : bits, 8);
+        emit_bytes(out, FIELD(const uint64_t, bytes, done), 8);
     out->section = section;
     return at_label(start);
 }
@@ -27,7 +27,7 @@ static struct place constant_place(struct assembler *out, struct node *constant)
     /* A constant needs no slot, so that field remembers its label. */
     struct machine_value *shared = value_of(emitter_of(out)->code, constant);
     if (!shared->slot)
-        shared->slot = data_place(out, (uint64_t)constant->integer, 8).number;
+        shared->slot = data_place(out, &constant->integer, 8).number;
     return at_label((label)shared->slot);
 }
 

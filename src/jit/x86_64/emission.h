@@ -11,6 +11,10 @@
 #define THREAD_FIELD(field) memory_at(THREAD_REGISTER, (int32_t)offsetof(struct thread, field))
 #define LOCAL_TOP THREAD_FIELD(buffers[REGION_LOCAL].top)
 
+enum {
+    LOOP_ALIGNMENT = 32
+};
+
 struct emitter {
     struct assembler assembler; /* First, so that emitter_of can find the rest. */
     struct machine_code *code;
@@ -71,8 +75,8 @@ static inline struct place address_place(const struct instruction *self)
 struct place access_place(struct assembler *out, const struct instruction *self);
 /* What use_source added as input `index`; for the very next machine instruction, likewise. */
 struct place source_place(struct assembler *out, const struct instruction *self, uint32_t index);
-/* Constant bytes: `bits`, then as many zeros as make up `size`. */
-struct place data_place(struct assembler *out, uint64_t bits, int size);
+/* A copy among the code's data, aligned to its size, which is 8, 16 or 32. */
+struct place data_place(struct assembler *out, const void *bytes, int size);
 /* The memory at any address. May use r11. */
 struct place place_at(struct assembler *out, const void *address);
 

@@ -43,10 +43,10 @@ static uint8_t *write_32_bits(uint8_t *next, int32_t number)
     return next + sizeof(number);
 }
 
-static uint8_t *write_vex(uint8_t *next, int prefix, int map, int rex, int third)
+static uint8_t *write_vex(uint8_t *next, int prefix, int map, int rex, int third, int size)
 {
     int implied = prefix == 0x66 ? 1 : prefix == 0xf3 ? 2 : prefix == 0xf2 ? 3 : 0;
-    int tail = (~third & 15) << 3 | implied;
+    int tail = (~third & 15) << 3 | (size == 32) << 2 | implied;
     if (map == 1 && !(rex & ~REX_R)) {
         *next++ = 0xc5;
         *next++ = (rex ? 0 : 0x80) | tail;
@@ -127,7 +127,8 @@ static void encode_as(struct assembler *out, struct encoding encoding, int size,
     uint8_t *next = begin_instruction(out);
     int prefix = prefix_for(encoding, size), field = (reg & 7) << 3;
     if (properties & VEX_ONLY || (properties & SSE && out->has_avx))
-        next = write_vex(next, prefix, encoding.map, rex, properties & THREE_OPERANDS ? third : 0);
+        next = write_vex(next, prefix, encoding.map, rex, properties & THREE_OPERANDS ? third : 0,
+                         size);
     else
         next = write_legacy(next, prefix, encoding.map, rex);
     *next++ = encoding.byte;

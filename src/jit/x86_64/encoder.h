@@ -24,7 +24,9 @@ enum opcode_property {
     SCALAR = 1 << 8, /* The size chooses the prefix, as for addss and addsd... */
     PACKED = 1 << 9, /* ...or as for addps and addpd. */
     VEX_ONLY = 1 << 10,
-    THREE_OPERANDS = 1 << 11, /* In its VEX form. */
+    WIDE = 1 << 11, /* Has sizes 16 and 32. */
+    REGISTER_ONLY = 1 << 12,
+    THREE_OPERANDS = 1 << 13, /* In its VEX form. */
 };
 
 enum {

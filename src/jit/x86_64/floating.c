@@ -2,7 +2,6 @@
 #include "jit/x86_64/emission.h"
 
 enum {
-    VECTOR_SIZE = 16,
     SUPPRESS_INEXACT = 8, /* In a rounding mode. */
 };
 
@@ -41,8 +40,9 @@ static void emit_floating_extreme(struct assembler *out, const struct instructio
 static void emit_sign_change(struct assembler *out, const struct instruction *self)
 {
     uint64_t sign = UINT64_C(1) << (8 * self->size - 1);
+    uint64_t mask[2] = {self->opcode == X_XORPS ? sign : sign - 1};
     emit_vector(out, self->opcode, self->size, result_register(self), input_register(self, 0),
-                data_place(out, self->opcode == X_XORPS ? sign : sign - 1, VECTOR_SIZE));
+                data_place(out, mask, sizeof(mask)));
 }
 
 /* The input is also the source of the bits that are passed through, so that the instruction does

@@ -1,11 +1,11 @@
 /* The back end from start to finish: selection, allocation, the frame, layout, emission, sites. */
 #include "jit/x86_64/emission.h"
 #include "jit/x86_64/processor.h"
+#include "jit/x86_64/vector_plan.h"
 #include "vm/mm/local_heap.h"
 
 enum {
     STACK_ALIGNMENT = 16,
-    LOOP_ALIGNMENT = 32,
     GENERAL_REGISTERS =
         0xffff & ~(1 << RSP | 1 << RBP | 1 << SCRATCH_REGISTER | 1 << THREAD_REGISTER),
     FLOATING_REGISTERS = (1U << FLOAT_SCRATCH_REGISTER) - (1U << XMM0),
@@ -124,6 +124,8 @@ void generate_code(struct compilation *compilation)
         .has_bit_manipulation = may_use_bit_manipulation(),
     };
     struct emitter emitter = {.code = &code};
+    if (compilation->level == LEVEL_OPTIMIZED)
+        add_vector_loops(compilation->graph);
     select_instructions(&selection);
     allocate_registers(&code, stress_seed(compilation));
     assign_slots(&code);

@@ -8,6 +8,11 @@ static inline bool may_use_avx(void)
     return options.use_avx > 0 && __builtin_cpu_supports("avx");
 }
 
+static inline bool may_use_avx2(void)
+{
+    return options.use_avx > 1 && __builtin_cpu_supports("avx2");
+}
+
 /* BMI1, BMI2 and lzcnt, which came with AVX2. */
 static inline bool may_use_bit_manipulation(void)
 {

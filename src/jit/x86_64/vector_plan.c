@@ -1,0 +1,384 @@
+/* Recognizes a loop that can be run in vectors, and lists the steps of one vector iteration. */
+#include "jit/x86_64/vector_plan.h"
+
+#include "jit/compilation.h"
+#include "jit/x86_64/processor.h"
+
+enum {
+    LARGEST_OFFSET = 1 << 20,
+    ADDRESS_REGISTER_LIMIT = 9,
+    STRESSED_ADDRESS_REGISTER_LIMIT = 4,
+    LEAST_TRIPS = 12,
+};
+
+enum lane {
+    LANE_BYTE,
+    LANE_SHORT,
+    LANE_INT,
+    LANE_LONG,
+    LANE_FLOAT,
+    LANE_DOUBLE,
+    LANE_COUNT
+};
+
+/* 0 where there is none. The narrow lanes have only the operations whose low bits depend on low
+ * bits alone. */
+static const enum opcode lane_opcodes[OPERATION_COUNT][LANE_COUNT] = {
+    [OP_ADD] = {X_VPADDB, X_VPADDW, X_VPADDD, X_VPADDQ, X_VADDPS, X_VADDPD},
+    [OP_SUBTRACT] = {X_VPSUBB, X_VPSUBW, X_VPSUBD, X_VPSUBQ, X_VSUBPS, X_VSUBPD},
+    [OP_MULTIPLY] = {0, X_VPMULLW, X_VPMULLD, 0, X_VMULPS, X_VMULPD},
+    [OP_DIVIDE] = {[LANE_FLOAT] = X_VDIVPS, X_VDIVPD},
+    [OP_SQUARE_ROOT] = {[LANE_FLOAT] = X_VSQRTPS, X_VSQRTPD},
+    [OP_AND] = {X_VPAND, X_VPAND, X_VPAND, X_VPAND},
+    [OP_OR] = {X_VPOR, X_VPOR, X_VPOR, X_VPOR},
+    [OP_XOR] = {X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR},
+    [OP_SHIFT_LEFT] = {0, X_VPSLLW, X_VPSLLD, X_VPSLLQ},
+    [OP_SHIFT_RIGHT] = {[LANE_INT] = X_VPSRAD},
+    [OP_SHIFT_RIGHT_UNSIGNED] = {[LANE_INT] = X_VPSRLD, X_VPSRLQ},
+    [OP_MINIMUM] = {[LANE_INT] = X_VPMINSD},
+    [OP_MAXIMUM] = {[LANE_INT] = X_VPMAXSD},
+    [OP_ABSOLUTE] = {[LANE_INT] = X_VPABSD},
+    [OP_ZERO_EXTEND] = {[LANE_LONG] = X_VPMOVZXDQ},
+};
+
+/* From, then to. */
+static const enum opcode conversions[LANE_COUNT][LANE_COUNT] = {
+    [LANE_INT] = {[LANE_LONG] = X_VPMOVSXDQ, X_VCVTDQ2PS, X_VCVTDQ2PD},
+    [LANE_FLOAT] = {[LANE_INT] = X_VCVTTPS2DQ, [LANE_DOUBLE] = X_VCVTPS2PD},
+    [LANE_DOUBLE] = {[LANE_FLOAT] = X_VCVTPD2PS},
+};
+
+struct planner {
+    struct arena *arena;
+    struct vector_plan *plan;
+    bool has_failed;
+};
+
+static int fail(struct planner *planner)
+{
+    planner->has_failed = true;
+    return NO_STEP;
+}
+
+static int lane_size(const struct vector_plan *plan, enum java_type type)
+{
+    return type == JAVA_INT ? plan->int_size : java_types[type].size;
+}
+
+static enum lane lane_of(const struct vector_plan *plan, enum java_type type)
+{
+    return __builtin_ctz(lane_size(plan, type)) +
+           (is_floating_type(type) ? LANE_FLOAT - LANE_INT : 0);
+}
+
+static bool is_invariant(const struct vector_plan *plan, const struct node *node)
+{
+    return !loop_contains(plan->loop, node->block);
+}
+
+/* Adds to `offset`; false unless the node is the counter plus invariants. */
+static bool find_offset(const struct vector_plan *plan, struct node *node, struct offset *offset)
+{
+    while (node != plan->counter) {
+        if (node->operation != OP_ADD || is_invariant(plan, node))
+            return false;
+        bool left_varies = !is_invariant(plan, node->inputs[0]);
+        struct node *term = node->inputs[left_varies];
+        if (is_constant(term) && term->integer > -LARGEST_OFFSET && term->integer < LARGEST_OFFSET)
+            offset->constant += (int32_t)term->integer;
+        else if (is_invariant(plan, term) && !offset->variable)
+            offset->variable = term;
+        else
+            return false;
+        node = node->inputs[!left_varies];
+    }
+    return offset->constant > -LARGEST_OFFSET && offset->constant < LARGEST_OFFSET;
+}
+
+static int input_for(struct planner *planner, struct node *operand, bool is_address)
+{
+    struct vector_plan *plan = planner->plan;
+    uint32_t index = 0;
+    while (index < plan->operands.count && plan->operands.items[index] != operand)
+        index++;
+    if (index == plan->operands.count)
+        VECTOR_PUSH(planner->arena, &plan->operands, operand);
+    if (VECTOR_FIRST_OPERAND + index >= 64)
+        return fail(planner);
+    plan->address_inputs |= (uint64_t)is_address << (VECTOR_FIRST_OPERAND + index);
+    return (int)(VECTOR_FIRST_OPERAND + index);
+}
+
+static int add_step(struct planner *planner, struct vector_step step)
+{
+    struct vector_plan *plan = planner->plan;
+    if (planner->has_failed || plan->step_count == MAX_VECTOR_STEPS)
+        return fail(planner);
+    int index = step.last_use = plan->step_count++;
+    if (step.left != NO_STEP)
+        plan->steps[step.left].last_use = index;
+    if (step.right != NO_STEP)
+        plan->steps[step.right].last_use = index;
+    plan->steps[index] = step;
+    return index;
+}
+
+static struct vector_step step_of(const struct vector_plan *plan, int kind, struct node *node,
+                                  enum java_type type)
+{
+    return (struct vector_step){kind, node, .size = plan->lanes * lane_size(plan, type),
+                                .left = NO_STEP, .right = NO_STEP};
+}
+
+static int step_for(struct planner *planner, struct node *node);
+
+static int add_operation(struct planner *planner, struct node *node)
+{
+    const struct vector_plan *plan = planner->plan;
+    struct vector_step step = step_of(plan, STEP_OPERATE, node, node->type);
+    enum lane lane = lane_of(plan, node->type);
+    step.opcode = node->operation == OP_CONVERT
+                      ? conversions[lane_of(plan, node->inputs[0]->type)][lane]
+                      : lane_opcodes[node->operation][lane];
+    bool shifts = node->operation >= OP_SHIFT_LEFT && node->operation <= OP_SHIFT_RIGHT_UNSIGNED;
+    if (!step.opcode || (shifts && !is_constant(node->inputs[1])))
+        return fail(planner);
+    if (step.opcode == X_VCVTTPS2DQ)
+        step.kind = STEP_TRUNCATE;
+    if (step.opcode == X_VCVTPD2PS)
+        step.size = WIDE_VECTOR_SIZE;
+    step.left = step_for(planner, node->inputs[0]);
+    if (node->input_count > 1 && !shifts)
+        step.right = step_for(planner, node->inputs[1]);
+    return add_step(planner, step);
+}
+
+static int step_for(struct planner *planner, struct node *node)
+{
+    const struct vector_plan *plan = planner->plan;
+    if (planner->has_failed || node->type == JAVA_REFERENCE ||
+        plan->lanes * lane_size(plan, node->type) > WIDE_VECTOR_SIZE)
+        return fail(planner);
+    for (int i = 0; i < plan->step_count; i++) {
+        if (plan->steps[i].node == node && plan->steps[i].kind != STEP_ACCUMULATE)
+            return i;
+    }
+    if (is_invariant(plan, node)) {
+        struct vector_step step = step_of(plan, STEP_BROADCAST, node, node->type);
+        step.input = input_for(planner, node, false);
+        return add_step(planner, step);
+    }
+    if (node == plan->counter && plan->int_size == 4)
+        return add_step(planner, step_of(plan, STEP_COUNTER, node, JAVA_INT));
+    if (node->operation == OP_NARROW && java_types[node->memory_type].size >= plan->int_size)
+        return step_for(planner, node->inputs[0]);
+    return add_operation(planner, node);
+}
+
+static void add_access(struct planner *planner, struct node *node)
+{
+    const struct vector_plan *plan = planner->plan;
+    bool stores = node->operation == OP_STORE_ELEMENT;
+    enum java_type type = java_types[node->memory_type].on_stack;
+    int size = java_types[node->memory_type].size;
+    struct vector_step step = step_of(plan, stores ? STEP_STORE : STEP_LOAD, node, type);
+    if (type == JAVA_REFERENCE || node->flags & NODE_VOLATILE ||
+        !is_invariant(plan, node->inputs[0]) || !find_offset(plan, node->inputs[1], &step.offset) ||
+        (stores && size < lane_size(plan, type) && step.size < WIDE_VECTOR_SIZE))
+        fail(planner);
+    step.input = input_for(planner, node->inputs[0], true);
+    if (step.offset.variable)
+        step.offset_input = input_for(planner, step.offset.variable, true);
+    if (stores) {
+        struct node *value = node->inputs[2];
+        if (value->operation == OP_NARROW && java_types[value->memory_type].size >= size)
+            value = value->inputs[0];
+        step.left = step_for(planner, value);
+    }
+    add_step(planner, step);
+}
+
+static void add_bound(struct planner *planner, const struct node *test, enum condition stays)
+{
+    bool limit_is_first = is_invariant(planner->plan, test->inputs[0]);
+    struct bound bound = {.limit = test->inputs[!limit_is_first]};
+    if (limit_is_first)
+        stays = condition_mirror(stays);
+    if (!is_invariant(planner->plan, bound.limit) ||
+        !find_offset(planner->plan, test->inputs[limit_is_first], &bound.offset) ||
+        !(stays & IF_LESS))
+        fail(planner);
+    bound.includes_limit = stays & IF_EQUAL;
+    /* A sum that is not negative cannot have wrapped round. */
+    bound.excludes_negative =
+        stays & IF_UNSIGNED || bound.offset.variable || bound.offset.constant < 0;
+    VECTOR_PUSH(planner->arena, &planner->plan->bounds, bound);
+}
+
+static void add_node(struct planner *planner, struct node *node)
+{
+    const struct loop *loop = planner->plan->loop;
+    switch (node->operation) {
+    case OP_LOAD_ELEMENT:
+    case OP_STORE_ELEMENT:
+        add_access(planner, node);
+        break;
+    case OP_GUARD:
+        add_bound(planner, node, node->condition);
+        break;
+    case OP_BRANCH: {
+        bool stays_if_true = loop_contains(loop, node->block->successors.items[0]);
+        if (stays_if_true == loop_contains(loop, node->block->successors.items[1]))
+            fail(planner);
+        add_bound(planner, node,
+                  stays_if_true ? node->condition : condition_negate(node->condition, JAVA_INT));
+        break;
+    }
+    case OP_JUMP:
+    case OP_POLL:
+        break;
+    default:
+        if (node_effects(node) & ~(PURE | COMMUTES | GUARDED))
+            fail(planner);
+    }
+}
+
+/* Whether the node is the reduction's phi, perhaps multiplied, and combined with other terms. */
+static bool leads_to_reduction(struct vector_plan *plan, const struct node *node,
+                               enum operation operation, int depth)
+{
+    if (node == plan->reduction)
+        return true;
+    if (is_invariant(plan, node) || depth > 4)
+        return false;
+    if (operation == OP_ADD && node->operation == OP_MULTIPLY && node->type == JAVA_INT &&
+        node->inputs[0] == plan->reduction && is_constant(node->inputs[1]))
+        return true;
+    return node->operation == operation &&
+           (leads_to_reduction(plan, node->inputs[0], operation, depth + 1) ||
+            leads_to_reduction(plan, node->inputs[1], operation, depth + 1));
+}
+
+static void add_reduction(struct planner *planner)
+{
+    struct vector_plan *plan = planner->plan;
+    struct node *node = plan->reduction->inputs[1];
+    enum operation operation = node->operation;
+    if (node == plan->reduction || operation == OP_MULTIPLY || !(node_effects(node) & COMMUTES) ||
+        is_floating_type(node->type) || !leads_to_reduction(plan, node, operation, 0)) {
+        fail(planner);
+        return;
+    }
+    plan->combination = lane_opcodes[operation][lane_of(plan, node->type)];
+    if (!plan->combination)
+        fail(planner);
+    while (node->operation == operation) {
+        bool goes_left = leads_to_reduction(plan, node->inputs[0], operation, 0);
+        struct vector_step step = step_of(plan, STEP_ACCUMULATE, node, node->type);
+        step.left = step_for(planner, node->inputs[goes_left]);
+        add_step(planner, step);
+        node = node->inputs[!goes_left];
+    }
+    plan->factor = node == plan->reduction ? 1 : (int32_t)node->inputs[1]->integer;
+}
+
+static int take_vector_register(struct planner *planner, uint32_t *busy)
+{
+    int reg = FLOAT_SCRATCH_REGISTER - 1;
+    while (*busy >> reg & 1)
+        reg--;
+    if (reg < XMM0)
+        return fail(planner);
+    *busy |= 1U << reg;
+    planner->plan->registers |= 1U << reg;
+    return reg;
+}
+
+/* A step's register differs from those of its inputs. */
+static void assign_vector_registers(struct planner *planner)
+{
+    struct vector_plan *plan = planner->plan;
+    struct vector_step *end = plan->steps + plan->step_count;
+    uint32_t busy = 0;
+    if (plan->reduction)
+        plan->accumulator = take_vector_register(planner, &busy);
+    for (struct vector_step *step = plan->steps; step < end; step++) {
+        if (step->kind < STEP_LOAD)
+            step->reg = take_vector_register(planner, &busy);
+    }
+    for (struct vector_step *step = plan->steps; step < end && !planner->has_failed; step++) {
+        if (step->kind < STEP_LOAD)
+            continue;
+        step->reg = take_vector_register(planner, &busy);
+        for (const struct vector_step *done = plan->steps; done <= step; done++) {
+            if (done->kind >= STEP_LOAD && done->last_use == step - plan->steps && done->reg >= 0)
+                busy &= ~(1U << done->reg);
+        }
+    }
+}
+
+static bool find_phis(struct vector_plan *plan)
+{
+    const struct block *header = plan->loop->header;
+    for (struct node *phi = header->first; phi->operation == OP_PHI; phi = phi->next) {
+        const struct node *next = phi->inputs[1];
+        if (!plan->counter && phi->type == JAVA_INT && next->operation == OP_ADD &&
+            next->inputs[0] == phi && is_constant(next->inputs[1]) && next->inputs[1]->integer == 1)
+            plan->counter = phi;
+        else if (plan->reduction)
+            return false;
+        else
+            plan->reduction = phi;
+    }
+    return plan->counter;
+}
+
+static bool try_lanes(struct graph *graph, struct vector_plan *plan)
+{
+    struct planner planner = {graph->arena, plan, false};
+    for (uint32_t i = plan->loop->header->index; i <= plan->loop->last_index; i++) {
+        for (struct node *node = graph->blocks.items[i]->first; node && !planner.has_failed;
+             node = node->next)
+            add_node(&planner, node);
+    }
+    if (plan->reduction)
+        add_reduction(&planner);
+    bool does_work = plan->reduction;
+    for (int i = 0; i < plan->step_count; i++) {
+        const struct vector_step *step = &plan->steps[i];
+        does_work |= step->kind == STEP_STORE;
+        if (step->size < WIDE_VECTOR_SIZE / 2 || step->size > WIDE_VECTOR_SIZE ||
+            ((step->kind == STEP_LOAD || step->kind == STEP_STORE) && plan->int_size < 4 &&
+             java_types[step->node->memory_type].size != plan->int_size))
+            return false;
+    }
+    assign_vector_registers(&planner);
+    return !planner.has_failed && does_work && plan->bounds.count &&
+           __builtin_popcountll(plan->address_inputs) <= (options.stress_register_allocation
+                                                              ? STRESSED_ADDRESS_REGISTER_LIMIT
+                                                              : ADDRESS_REGISTER_LIMIT);
+}
+
+struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loop)
+{
+    const block_list *entries = &loop->header->predecessors;
+    if (!may_use_avx2() || loop->has_inner_loops || entries->count != 2)
+        return NULL;
+    float trips = loop->header->frequency / entries->items[0]->frequency;
+    struct vector_plan bare = {.loop = loop};
+    if (trips < LEAST_TRIPS || !find_phis(&bare))
+        return NULL;
+    for (int size = bare.reduction ? 4 : 1; size <= 8; size *= 2) {
+        struct vector_plan plan = bare;
+        plan.lanes = WIDE_VECTOR_SIZE / size;
+        plan.int_size = size < 4 ? size : 4;
+        if (trips > (float)plan.lanes && try_lanes(graph, &plan))
+            return arena_copy(graph->arena, &plan, sizeof(plan));
+    }
+    return NULL;
+}
+
+bool loop_can_be_vectorized(struct graph *graph, const struct loop *loop)
+{
+    return plan_vector_loop(graph, loop);
+}

@@ -1,0 +1,75 @@
+/* Vector loops. Before a simple counted loop, one instruction does as many of its iterations as it
+ * can, several at a time, with AVX2. It covers only iterations that neither leave the loop nor fail
+ * a guard, so it needs no frame state; the loop itself is unchanged, and does the rest. */
+#pragma once
+
+#include "jit/x86_64/encoder.h"
+
+enum {
+    WIDE_VECTOR_SIZE = 32,
+    MAX_VECTOR_STEPS = 64,
+    NO_STEP = -1,
+    /* The first inputs of a VECTOR_LOOP node. */
+    VECTOR_START = 0,
+    VECTOR_END = 1,
+    VECTOR_INITIAL = 2, /* Of the reduction; otherwise any value. */
+    VECTOR_FIRST_OPERAND = 3,
+};
+
+/* The loop's counter, plus these. */
+struct offset {
+    struct node *variable; /* Invariant, or null. */
+    int32_t constant;
+};
+
+/* The loop goes on while the counter plus the offset is less than the limit. */
+struct bound {
+    struct offset offset;
+    struct node *limit;
+    bool includes_limit, excludes_negative;
+};
+
+struct vector_step {
+    enum {
+        STEP_BROADCAST, /* These two are set up before the loop. */
+        STEP_COUNTER,
+        STEP_LOAD,
+        STEP_STORE,
+        STEP_OPERATE,
+        STEP_TRUNCATE, /* Floats to ints. */
+        STEP_ACCUMULATE,
+    } kind;
+    struct node *node;
+    enum opcode opcode;
+    int size;        /* Of the instruction's vector. */
+    int left, right; /* Earlier steps, or NO_STEP. */
+    struct offset offset;
+    int input,
+        offset_input; /* Of the VECTOR_LOOP node: the scalar or the array, and the variable. */
+    int last_use, reg;
+};
+
+struct vector_plan {
+    const struct loop *loop;
+    struct node *counter;
+    int lanes;
+    int int_size; /* Of an int's lane: less than 4 where only the low bits are ever stored. */
+    VECTOR(struct bound) bounds;
+    struct vector_step steps[MAX_VECTOR_STEPS];
+    int step_count;
+
+    /* A phi whose next value is `factor` times itself, combined with terms that do not need it. */
+    struct node *reduction;
+    enum opcode combination;
+    int32_t factor;
+    int accumulator;
+
+    node_list operands;      /* The inputs from VECTOR_FIRST_OPERAND on. */
+    uint64_t address_inputs; /* A bit for each input that must be in a register. */
+    uint32_t registers;      /* The vector registers that it uses. */
+};
+
+/* Null if the loop is not simple enough, or too short for it to pay. */
+struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loop);
+/* Adds a VECTOR_LOOP node, whose `address` is its plan, before each loop that has one. */
+void add_vector_loops(struct graph *graph);
