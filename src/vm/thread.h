@@ -40,6 +40,14 @@ struct handle_note {
     bool starts_frame;
 };
 
+/* A measurement of what one allocation site saves and loses: see vm/mm/feedback.c. */
+struct audit {
+    struct allocation_site *suspect; /* Null if there is none. */
+    char *hidden_end; /* If not null, the real end of the local buffer, whose own is null. */
+    const struct object *last_object; /* Null after a collection. */
+    int64_t last_size, steps, saved_bytes, lost_bytes, stake;
+};
+
 /* Compiled code reads the first fields, so they are kept within a byte's displacement. */
 struct thread {
     const void *jni_functions; /* A JNIEnv * is the thread itself. */
@@ -77,6 +85,8 @@ struct thread {
     uint64_t claimed_heap_bytes;
     uint32_t buffer_sizes[2]; /* By region. */
     uint32_t critical_depth;
+    struct object *heap_sample; /* The first in the heap buffer. */
+    struct audit audit;
 
     /* The rest is private to threads, parking and monitors. */
     _Atomic uint32_t wakeups;     /* See vm/parking.h. */

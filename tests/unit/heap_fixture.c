@@ -2,6 +2,7 @@
 #include "heap_fixture.h"
 #include "base/options.h"
 #include "vm/loader.h"
+#include "vm/mm/feedback.h"
 #include "vm/mm/scan.h"
 #include "vm/mm/spaces.h"
 #include <stdlib.h>
@@ -52,7 +53,8 @@ struct object *new_node(struct thread *thread, enum region region, int32_t id)
 
 struct object *new_node_at(struct thread *thread, uint32_t site)
 {
-    return allocate_in_region(thread, node_class, 0, allocation_site_at(site)->region, site);
+    bool is_local = allocation_site_at(site)->request & REQUEST_LOCAL;
+    return allocate_in_region(thread, node_class, 0, is_local ? REGION_LOCAL : REGION_HEAP, site);
 }
 
 int32_t node_id(const struct object *node)
@@ -82,6 +84,7 @@ size_t rewind_scope(struct thread *thread, int index)
 {
     char *mark = thread->scopes->marks[index];
     size_t size = (size_t)(thread->buffers[REGION_LOCAL].top - mark);
+    feedback_count_last_object(thread);
     if (size)
         memset(mark, POISON_BYTE, size);
     thread->buffers[REGION_LOCAL].top = mark;

@@ -31,3 +31,5 @@ libwinnow_a_SOURCES += src/vm/mm/spaces.c
 libwinnow_a_SOURCES += src/vm/mm/spaces.h
 libwinnow_a_SOURCES += src/vm/mm/verify.c
 libwinnow_a_SOURCES += src/vm/mm/young.c
+libwinnow_a_SOURCES += src/vm/mm/feedback.c
+libwinnow_a_SOURCES += src/vm/mm/feedback.h

@@ -5,6 +5,7 @@
 #include "vm/exception.h"
 #include "vm/mm/buffers.h"
 #include "vm/mm/collector.h"
+#include "vm/mm/feedback.h"
 #include "vm/mm/scan.h"
 #include "vm/mm/spaces.h"
 #include <string.h>
@@ -136,17 +137,25 @@ struct object *allocate_old(struct thread *thread, struct class *class, size_t s
 struct object *allocate_in_region(struct thread *thread, struct class *class, int32_t length,
                                   enum region region, uint32_t site)
 {
+    if (region == REGION_LOCAL)
+        feedback_before_allocation(thread);
     struct object *object =
         class_is_array(class)
             ? allocate_array_in(thread, class, length, region)
             : allocate(thread, class,
                        (struct request){.size = class->instance_size, .region = region});
+    if (region == REGION_LOCAL)
+        feedback_after_allocation(thread, object);
     if (!object)
         return NULL;
     atomic_store_explicit(&object->identity, site << 1, memory_order_relaxed);
+    size_t size = size_as(object, class);
+    if ((char *)object + size != thread->buffers[REGION_HEAP].top &&
+        !local_heap_contains(thread, object))
+        feedback_note_heap_bytes(object, size); /* No buffer's sample stands for it. */
     /* Compiled code may leave out the card marks of stores into a new object. */
     if (class->layout != LAYOUT_PRIMITIVE_ARRAY)
-        dirty_cards(object, size_as(object, class));
+        dirty_cards(object, size);
     return object;
 }
 

@@ -5,7 +5,7 @@
 
 enum {
     SITES_PER_PAGE = 1024,
-    PAGE_COUNT = 1024 /* A million sites take 32 MB. */
+    PAGE_COUNT = 1024 /* A million sites take 56 MB. */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -27,11 +27,20 @@ uint32_t allocation_site_create(const char *description)
 {
     pthread_mutex_lock(&lock);
     uint32_t number = has_room_for(next_number) ? next_number++ : 0;
-    pthread_mutex_unlock(&lock);
     if (number)
-        *allocation_site_at(number) = (struct allocation_site){
-            .description = duplicate_text(description), .region = REGION_LOCAL};
+        *allocation_site_at(number) =
+            (struct allocation_site){.description = duplicate_text(description),
+                                     .request = number << REQUEST_SITE_SHIFT | REQUEST_LOCAL};
+    pthread_mutex_unlock(&lock);
     return number;
+}
+
+uint32_t allocation_site_count(void)
+{
+    pthread_mutex_lock(&lock);
+    uint32_t count = next_number;
+    pthread_mutex_unlock(&lock);
+    return count;
 }
 
 struct allocation_site *allocation_site_at(uint32_t number)

@@ -2,20 +2,36 @@
  * Site 0 stands for the interpreter and the runtime. Sites are permanent and never move. */
 #pragma once
 
-#include "vm/mm/object.h"
+#include "vm/thread.h"
 
-struct allocation_site {
-    const char *description; /* "new Point at Shape.java:12" */
-    /* REGION_HEAP or REGION_LOCAL. Code that allocates on trial reads it each time, so feedback
-     * takes effect without recompiling. Below 2 GB, like the whole struct. */
-    uint32_t region;
-    uint32_t escapes;    /* Times that the barrier has blamed it. Racy. */
-    uint64_t lost_bytes; /* Bytes that those escapes kept from being rewound. Racy. */
-    uint64_t checks;     /* Times that -XX:+VerifyEscapes could have traced for it. Racy. */
+/* A request says where to allocate, and on whose word: its low byte is the offset of a buffer
+ * within thread->buffers, and above that is the number of the site to blame. 0 asks for the heap.
+ */
+enum {
+    REQUEST_LOCAL = REGION_LOCAL * sizeof(struct allocation_buffer),
+    REQUEST_REGION_MASK = 0xff,
+    REQUEST_SITE_SHIFT = 8,
 };
 
-/* Copies the description, and sets REGION_LOCAL. Returns 0 when the table is full. Thread-safe. */
+/* Below 2 GB. Threads race to update it, which may only blur the feedback. */
+struct allocation_site {
+    const char *description; /* "new Point at Shape.java:12 in Shape::area" */
+    /* Code that allocates on trial reads it each time, so feedback needs no recompilation. */
+    uint32_t request;
+    uint32_t checks; /* Times that -XX:+VerifyEscapes could have traced for it. */
+    /* The rest is the feedback's. */
+    uint64_t lost_bytes;       /* What its escapes have kept from being rewound. */
+    uint64_t heap_bytes;       /* What it has allocated on the heap, estimated from samples. */
+    uint64_t retry_at;         /* The heap_bytes at which a convicted site is tried again. */
+    uint32_t debt, debt_count; /* The cost and number of its escapes since it was last judged. */
+    uint32_t escapes;
+    uint8_t acquittals, convictions;
+};
+
+/* Copies the description, and requests the local heap. Returns 0 when the table is full.
+ * Thread-safe. */
 uint32_t allocation_site_create(const char *description);
+uint32_t allocation_site_count(void);
 struct allocation_site *allocation_site_at(uint32_t number);
 /* Site 0 once the object has been hashed. */
 struct allocation_site *allocation_site_of(const struct object *object);

@@ -4,6 +4,7 @@
  * Its claimed_heap_bytes counts each buffer whole, and is refunded what is left at the end. */
 #include "vm/mm/buffers.h"
 #include "base/options.h"
+#include "vm/mm/feedback.h"
 #include "vm/mm/heap.h"
 #include "vm/mm/spaces.h"
 
@@ -28,6 +29,12 @@ static size_t room_in(const struct allocation_buffer *buffer)
     return (size_t)(buffer->end - buffer->top);
 }
 
+static char *end_of_chunk(const struct thread *thread)
+{
+    char *hidden = thread->audit.hidden_end;
+    return hidden ? hidden : thread->buffers[REGION_LOCAL].end;
+}
+
 static size_t largest_buffer(enum region region)
 {
     size_t share = policies[region].eden_share * larger(busy_threads[region], 1);
@@ -37,8 +44,19 @@ static size_t largest_buffer(enum region region)
 
 static void replace_buffer(struct thread *thread, enum region region, char *start, size_t size)
 {
-    thread->claimed_heap_bytes += size - room_in(&thread->buffers[region]);
-    thread->buffers[region] = (struct allocation_buffer){start, start ? start + size : NULL};
+    struct allocation_buffer *buffer = &thread->buffers[region];
+    if (region == REGION_LOCAL) {
+        buffer->end = end_of_chunk(thread);
+        thread->audit.hidden_end = NULL;
+        thread->audit.last_object = NULL;
+    } else {
+        if (buffer->top)
+            feedback_note_heap_bytes(thread->heap_sample,
+                                     (size_t)(buffer->top - (char *)thread->heap_sample));
+        thread->heap_sample = (struct object *)start;
+    }
+    thread->claimed_heap_bytes += size - room_in(buffer);
+    *buffer = (struct allocation_buffer){start, start ? start + size : NULL};
     if (region == REGION_LOCAL)
         local_heap_give_up(thread);
 }
@@ -121,7 +139,7 @@ uint64_t heap_bytes_of(const struct thread *owner)
 {
     pthread_mutex_lock(&spaces.lock);
     uint64_t bytes = owner->claimed_heap_bytes - room_in(&owner->buffers[REGION_HEAP]);
-    const char *chunk_end = owner->buffers[REGION_LOCAL].end;
+    const char *chunk_end = end_of_chunk(owner);
     /* Another thread's marks cannot be read while it runs; its floor is a bound for them. */
     if (chunk_end)
         bytes -= (size_t)(chunk_end - (owner == current_thread ? local_heap_lowest_mark(owner)

@@ -7,11 +7,13 @@
 #include "base/options.h"
 #include "vm/loader.h"
 #include "vm/mm/buffers.h"
+#include "vm/mm/feedback.h"
 #include "vm/mm/scan.h"
 #include "vm/mm/spaces.h"
 #include "vm/monitor.h"
 #include "vm/safepoint.h"
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -40,6 +42,8 @@ void heap_initialize(void)
 {
     start_time = clock_nanoseconds(CLOCK_MONOTONIC);
     sizing_initialize();
+    if (options.print_allocation_sites)
+        atexit(feedback_print_sites);
     totals.last_full_collection_nanoseconds = (uint64_t)start_time;
     totals.young.initial = nursery_capacity();
     totals.old.initial = old_capacity();

@@ -1,20 +1,7 @@
-/* The barrier's slow path, which keeps the invariant of the thread-local heap (local_heap.h), and
- * the feedback that sends a site which keeps escaping to the heap. */
+/* The barrier's slow path, which keeps the invariant of the thread-local heap (local_heap.h). */
 #include "vm/mm/local_heap.h"
-#include "vm/mm/allocation_site.h"
-
-enum {
-    TOLERATED_ESCAPES = 8
-};
-
-/* The feedback policy. `is_final` is false if an outer scope may yet reclaim the bytes. */
-static void blame(const struct object *value, size_t lost_bytes, bool is_final)
-{
-    struct allocation_site *site = allocation_site_of(value);
-    site->lost_bytes += lost_bytes;
-    if (is_final && ++site->escapes >= TOLERATED_ESCAPES)
-        site->region = REGION_HEAP;
-}
+#include "base/options.h"
+#include "vm/mm/feedback.h"
 
 /* Sets the mark `first` of the record `last`, and every mark inside it, to `top`. A null `last`
  * stands for all marks. */
@@ -31,7 +18,8 @@ static void raise_marks(struct thread *thread, const struct scope_record *last, 
 
 static void escape(struct thread *thread, const struct object *value)
 {
-    blame(value, (size_t)(thread->buffers[REGION_LOCAL].top - thread->local_floor), true);
+    feedback_note_escape(thread, value,
+                         (size_t)(thread->buffers[REGION_LOCAL].top - thread->local_floor));
     local_heap_give_up(thread);
 }
 
@@ -54,13 +42,17 @@ static void protect_from_rewinding(struct thread *thread, const char *address,
     }
     if (!outermost)
         return;
-    blame(value, (size_t)(thread->buffers[REGION_LOCAL].top - outermost->marks[index]),
-          !index && !outermost->outer);
+    /* Otherwise a scope further out may yet reclaim the bytes. */
+    if (!index && !outermost->outer)
+        feedback_note_escape(thread, value,
+                             (size_t)(thread->buffers[REGION_LOCAL].top - outermost->marks[0]));
     raise_marks(thread, outermost, index);
 }
 
 void local_heap_note_store(struct thread *thread, const void *address, struct object *value)
 {
+    if (options.break_escape_barrier)
+        return;
     if (!local_heap_contains(thread, address))
         escape(thread, value);
     else if ((const char *)address < (const char *)value)

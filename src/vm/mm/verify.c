@@ -7,6 +7,7 @@
 #include "vm/loader.h"
 #include "vm/mm/allocation_site.h"
 #include "vm/mm/collector.h"
+#include "vm/mm/feedback.h"
 #include "vm/mm/live_map.h"
 #include "vm/mm/low_memory.h"
 #include "vm/mm/scan.h"
@@ -178,6 +179,7 @@ void local_heap_verify_and_rewind(struct thread *thread, char **mark)
     ASSERT(*mark == *top || local_heap_contains(thread, *mark),
            "VerifyEscapes: %s rewinds to a mark outside its thread's local heap",
            scope->description);
+    feedback_count_last_object(thread);
     if (*mark != *top)
         memset(*mark, POISON_BYTE, (size_t)(*top - *mark));
     *top = *mark;
