@@ -225,6 +225,7 @@ struct graph {
     VECTOR(struct loop *) loops;      /* Outer before inner. */
     uint32_t node_count, block_count; /* Bounds on the ids. */
     uint32_t mark_count;
+    struct analysis *escapes; /* Escape analysis's. */
     struct constant_table *constants;
 };
 

@@ -1,2 +1,21 @@
 # The sources of src/jit/optimizing/escape, one a line.
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/analysis.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/analysis.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/calls.c
 libwinnow_a_SOURCES += src/jit/optimizing/escape/escape.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/keepers.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/keepers.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/lock_elision.c
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/placement.c
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/reason.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/reason.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/scopes.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/scopes.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/sets.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/sets.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/summarizer.c
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/summary.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/summary.h
+# libwinnow_a_SOURCES += src/jit/optimizing/escape/trace.c
+libwinnow_a_SOURCES += src/jit/optimizing/escape/trace.h
+libwinnow_a_SOURCES += src/jit/optimizing/escape/reasons.def

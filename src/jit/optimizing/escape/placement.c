@@ -1,0 +1,218 @@
+/* Placement: decides where each remaining allocation goes, and what each call asks of its callee
+ * for a fresh result. No choice here can be unsound, since the barrier repairs every wrong one.
+ *
+ * A call passes a site's request (vm/mm/allocation_site.h). A callee that follows it stamps its
+ * objects with that site, so feedback blames the caller whose guess was wrong, and no other. */
+#include "base/options.h"
+#include "jit/optimizing/escape/escape.h"
+#include "jit/optimizing/escape/scopes.h"
+#include "vm/mm/allocation_site.h"
+#include "vm/mm/scan.h"
+#include "vm/well_known.h"
+
+enum {
+    MAX_LOCAL_BYTES = 256 * 1024,
+    /* Guesses at what cannot be known. */
+    TYPICAL_ARRAY_BYTES = 64,
+    TYPICAL_RESULT_BYTES = 48,
+    UNKNOWN_RESULT_BYTES = 8,
+};
+
+struct placer {
+    struct graph *graph;
+    struct analysis *analysis;
+    struct node *callers_request; /* Made on first use. */
+    struct garbage_estimate garbage;
+};
+
+struct choice {
+    enum placement placement;
+    struct node *owner;
+};
+
+static size_t expected_size(const struct node *node)
+{
+    const struct class *class = node->allocation->class;
+    if (node->operation != OP_NEW_ARRAY)
+        return class->instance_size;
+    const struct node *length = node->inputs[1];
+    return is_constant(length) && length->integer >= 0 ? array_size(class, (int32_t)length->integer)
+                                                       : TYPICAL_ARRAY_BYTES;
+}
+
+static bool belongs_on_heap(const struct node *node)
+{
+    const struct class *class = node->allocation->class;
+    return class->has_finalizer || has_referent(class) || expected_size(node) > MAX_LOCAL_BYTES ||
+           class_is_subtype(class, known_classes[KNOWN_throwable]);
+}
+
+static bool dies_in_its_scope(struct analysis *analysis, const struct node *node)
+{
+    const struct escape_set *set = set_find(set_of(analysis, node));
+    const struct loop *loop = node->block->loop;
+    return set->state <= ESCAPE_METHOD && set->loop_depth >= (loop ? loop->depth : 0);
+}
+
+static struct choice choose_by_keeper(const struct placer *placer, struct node *node)
+{
+    struct keeper keeper = keeper_of(placer->analysis, node, false);
+    /* The parts of a result follow the request directly, which is cheaper than asking the whole. */
+    if (keeper.owner && is_allocation(keeper.owner) &&
+        keeper.owner->block->loop == node->block->loop &&
+        keeper_of(placer->analysis, node, true).kind == KEPT_BY_RESULT)
+        keeper.kind = KEPT_BY_RESULT;
+    if (keeper.kind == KEPT_BY_CONSTANT)
+        return (struct choice){PLACE_HEAP, NULL};
+    if (keeper.kind == KEPT_BY_OWNER && options.place_with_owner)
+        return (struct choice){PLACE_WITH_OWNER, keeper.owner};
+    if (keeper.kind == KEPT_BY_RESULT && options.place_with_result &&
+        placer->graph->compilation->entry_bci == METHOD_ENTRY)
+        return (struct choice){PLACE_WITH_RESULT, NULL};
+    bool is_tried =
+        options.place_on_trial || set_find(set_of(placer->analysis, node))->state <= ESCAPE_METHOD;
+    return (struct choice){is_tried ? PLACE_ON_TRIAL : PLACE_HEAP, NULL};
+}
+
+/* Building the requests. */
+
+static struct node *insert(struct node *next, struct node *node)
+{
+    node->position = next->position;
+    node_insert_before(next, node);
+    return node;
+}
+
+static struct node *combine(struct graph *graph, struct node *next, enum operation operation,
+                            struct node *left, struct node *right)
+{
+    return insert(next, NODE(graph, operation, JAVA_INT, left, right));
+}
+
+static struct node *callers_request(struct placer *placer)
+{
+    if (!placer->callers_request)
+        placer->callers_request = insert(placer->graph->entry->first,
+                                         node_create(placer->graph, OP_RESULT_REGION, JAVA_INT, 0));
+    return placer->callers_request;
+}
+
+/* For a call the whole request; for an allocation only its low byte, the region. */
+static struct node *load_request(struct graph *graph, struct node *node, uint32_t site,
+                                 struct node *owner)
+{
+    bool is_call = node->operation == OP_CALL;
+    struct node *request =
+        insert(node, NODE(graph, OP_LOAD_RAW, JAVA_INT, constant_of(graph, JAVA_REFERENCE, 0),
+                          address_constant(graph, &allocation_site_at(site)->request)));
+    request->memory_type = is_call ? JAVA_INT : JAVA_BYTE;
+    if (!owner)
+        return request;
+    struct node *mask = insert(node, NODE(graph, OP_OWNER_REGION, JAVA_INT, owner));
+    if (is_call)
+        mask = combine(graph, node, OP_OR, mask, int_constant(graph, ~REQUEST_REGION_MASK));
+    return combine(graph, node, OP_AND, request, mask);
+}
+
+static void stamp_with_callers_site(struct placer *placer, struct node *object)
+{
+    struct graph *graph = placer->graph;
+    struct node *next = object->next->operation == OP_CATCH
+                            ? object->block->successors.items[0]->first
+                            : object->next;
+    while (next->operation == OP_PHI)
+        next = next->next;
+    struct node *identity = combine(graph, next, OP_SHIFT_RIGHT_UNSIGNED, callers_request(placer),
+                                    int_constant(graph, REQUEST_SITE_SHIFT - 1));
+    struct node *offset = long_constant(graph, offsetof(struct object, identity));
+    insert(next, NODE(graph, OP_STORE_RAW, JAVA_VOID, object, offset, identity))->memory_type =
+        JAVA_INT;
+}
+
+static uint32_t create_site(struct graph *graph, const char *what, const char *name,
+                            const struct position *position)
+{
+    const struct method *method = graph->method;
+    const char *place = position ? position_text(graph->arena, position) : "an unknown place";
+    return allocation_site_create(arena_format(graph->arena, "%s %s at %s in %s::%s", what, name,
+                                               place, class_external_name(method->holder),
+                                               method->name->text));
+}
+
+/* Placing. */
+
+static void record_verdict(struct placer *placer, const struct node *node, enum placement placement)
+{
+    struct verdict *verdict = verdict_of(placer->analysis, node);
+    if (node->block->frequency > verdict->placed_frequency) {
+        verdict->placed_frequency = node->block->frequency;
+        verdict->placement = placement;
+    }
+}
+
+static void place_allocation(struct placer *placer, struct node *node)
+{
+    struct graph *graph = placer->graph;
+    struct choice choice = {PLACE_HEAP, NULL};
+    if (!belongs_on_heap(node))
+        choice = dies_in_its_scope(placer->analysis, node) ? (struct choice){PLACE_LOCAL, NULL}
+                                                           : choose_by_keeper(placer, node);
+    record_verdict(placer, node, choice.placement);
+    /* Each copy of an instruction gets its own feedback. */
+    struct allocation *allocation = node->allocation =
+        arena_copy(graph->arena, node->allocation, sizeof(struct allocation));
+    allocation->site =
+        create_site(graph, "new", class_external_name(allocation->class), allocation->position);
+    if (choice.placement == PLACE_HEAP)
+        return;
+    if (choice.placement == PLACE_LOCAL) {
+        node->inputs[0] = int_constant(graph, REQUEST_LOCAL);
+    } else if (choice.placement == PLACE_WITH_RESULT) {
+        node->inputs[0] = combine(graph, node, OP_AND, callers_request(placer),
+                                  int_constant(graph, REQUEST_REGION_MASK));
+        stamp_with_callers_site(placer, node);
+    } else {
+        node->inputs[0] = load_request(graph, node, allocation->site, choice.owner);
+    }
+    expect_garbage(&placer->garbage, placer->analysis, node, (float)expected_size(node));
+}
+
+static void place_result(struct placer *placer, struct node *call)
+{
+    enum freshness freshness = placer->analysis->values[call->id].freshness;
+    if (call->type != JAVA_REFERENCE || freshness == NEVER_FRESH || !options.place_with_result)
+        return;
+    struct choice choice = choose_by_keeper(placer, call);
+    if (choice.placement == PLACE_HEAP)
+        return;
+    if (choice.placement == PLACE_WITH_RESULT) {
+        call->inputs[CALL_REGION] = callers_request(placer);
+        return;
+    }
+    const struct method *method = call->call->method;
+    uint32_t site = create_site(placer->graph, "the result of",
+                                method ? method->name->text : "a method handle", call->position);
+    call->inputs[CALL_REGION] = load_request(placer->graph, call, site, choice.owner);
+    expect_garbage(&placer->garbage, placer->analysis, call,
+                   freshness == OFTEN_FRESH ? TYPICAL_RESULT_BYTES : UNKNOWN_RESULT_BYTES);
+}
+
+void place_allocations(struct graph *graph)
+{
+    /* Objects have been removed and moved since the first analysis. */
+    struct placer placer = {.graph = graph,
+                            .analysis = analyze_graph(graph, graph->escapes->summarizer, false),
+                            .garbage.in_loop =
+                                ARENA_ARRAY(graph->arena, float, graph->blocks.count)};
+    FOR_EACH_BLOCK(block, graph) {
+        FOR_EACH_NODE(node, block) {
+            if (is_allocation(node)) {
+                place_allocation(&placer, node);
+            } else if (node->operation == OP_CALL) {
+                place_result(&placer, node);
+                expect_leftovers(&placer.garbage, node);
+            }
+        }
+    }
+    add_scopes(graph, &placer.garbage);
+}
