@@ -61,6 +61,8 @@ include src/vm/mm/Makefile.am
 include src/jit/Makefile.am
 include src/jit/back_end/Makefile.am
 include src/jit/control/Makefile.am
+include src/jit/builder/Makefile.am
+include src/jit/emitter/Makefile.am
 include src/jit/optimizing/Makefile.am
 include src/jit/optimizing/escape/Makefile.am
 include src/jit/runtime/Makefile.am

@@ -18,3 +18,4 @@ libwinnow_a_SOURCES += src/jit/node.c
 libwinnow_a_SOURCES += src/jit/profile.c
 libwinnow_a_SOURCES += src/jit/event.c
 libwinnow_a_SOURCES += src/jit/event.h
+libwinnow_a_SOURCES += src/jit/pipeline.c

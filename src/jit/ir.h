@@ -147,6 +147,15 @@ struct switch_cases {
     } entries[];
 };
 
+static inline uint32_t switch_successor(const struct switch_cases *cases, int64_t key)
+{
+    for (uint32_t i = 0; i < cases->count; i++) {
+        if (cases->entries[i].key == key)
+            return cases->entries[i].successor;
+    }
+    return 0;
+}
+
 struct node {
     enum operation operation;
     enum java_type type; /* JAVA_VOID if it has no value. */
@@ -256,6 +265,7 @@ struct runtime_function {
     unsigned effects;
     bool takes_thread; /* As a first argument that is not among the node's inputs. */
     enum reference_use use;
+    bool never_returns, writes_only_elements;
 };
 
 static inline unsigned node_effects(const struct node *node)
@@ -327,6 +337,9 @@ struct node *object_constant(struct graph *graph, struct loader *loader, struct 
               sizeof((struct node *[]){__VA_ARGS__}) / sizeof(struct node *))
 struct node *node_from(struct graph *graph, enum operation operation, enum java_type type,
                        struct node *const *inputs, uint32_t count);
+
+/* Fills in `fields`, unless that has been done. */
+void allocation_list_fields(struct graph *graph, struct allocation *allocation);
 
 /* Blocks. */
 

@@ -165,3 +165,19 @@ void graph_apply_replacements(struct graph *graph)
             resolve_uses(node, stamp);
     }
 }
+
+void allocation_list_fields(struct graph *graph, struct allocation *allocation)
+{
+    if (allocation->fields)
+        return;
+    VECTOR(struct field *) fields = {0};
+    for (struct class *class = allocation->class; class; class = class->super) {
+        for (struct field *field = class->fields; field < class->fields + class->field_count;
+             field++) {
+            if (!(field->access & ACCESS_STATIC))
+                VECTOR_PUSH(graph->arena, &fields, field);
+        }
+    }
+    allocation->fields = fields.items;
+    allocation->field_count = fields.count;
+}

@@ -1,0 +1,23 @@
+# The sources of src/jit/builder, one a line.
+libwinnow_a_SOURCES += src/jit/builder/array_intrinsics.c
+libwinnow_a_SOURCES += src/jit/builder/block_map.c
+libwinnow_a_SOURCES += src/jit/builder/block_map.h
+libwinnow_a_SOURCES += src/jit/builder/branches.c
+libwinnow_a_SOURCES += src/jit/builder/builder.c
+libwinnow_a_SOURCES += src/jit/builder/builder.h
+libwinnow_a_SOURCES += src/jit/builder/calls.c
+libwinnow_a_SOURCES += src/jit/builder/checks.c
+libwinnow_a_SOURCES += src/jit/builder/control.c
+libwinnow_a_SOURCES += src/jit/builder/inlining.c
+libwinnow_a_SOURCES += src/jit/builder/instructions.c
+libwinnow_a_SOURCES += src/jit/builder/intrinsics.c
+libwinnow_a_SOURCES += src/jit/builder/intrinsics.h
+libwinnow_a_SOURCES += src/jit/builder/number_intrinsics.c
+libwinnow_a_SOURCES += src/jit/builder/object_intrinsics.c
+libwinnow_a_SOURCES += src/jit/builder/objects.c
+libwinnow_a_SOURCES += src/jit/builder/parser.c
+libwinnow_a_SOURCES += src/jit/builder/parser.h
+libwinnow_a_SOURCES += src/jit/builder/runtime_functions.c
+libwinnow_a_SOURCES += src/jit/builder/runtime_functions.h
+libwinnow_a_SOURCES += src/jit/builder/string_intrinsics.c
+libwinnow_a_SOURCES += src/jit/builder/unsafe_intrinsics.c

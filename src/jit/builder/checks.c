@@ -1,0 +1,188 @@
+/* Checks and exceptions.
+ *
+ * Exceptions are left to the interpreter until they prove common. A check is then a guard, and a
+ * call has no edge to its handlers, so the handlers are not even parsed. Once a place has trapped,
+ * it throws and catches in compiled code. */
+#include "jit/builder/parser.h"
+#include "jit/builder/runtime_functions.h"
+
+static const float RARELY = 0.001F;
+
+void deoptimize(struct parser *parser, enum trap trap)
+{
+    if (!is_reachable(parser))
+        return;
+    struct node *node =
+        place(parser->emitter, node_create(parser->graph, OP_DEOPTIMIZE, JAVA_VOID, 0));
+    node->trap = trap;
+    node->state = state_before(parser);
+    leave_arm(parser->builder);
+}
+
+/* Ends a block that control never leaves. */
+static void end_unreachably(struct parser *parser)
+{
+    deoptimize(parser, TRAP_UNREACHED);
+}
+
+void guard(struct parser *parser, struct comparison comparison, enum trap trap)
+{
+    enum answer answer =
+        is_reachable(parser) ? comparison_decide(parser->emitter, &comparison) : YES;
+    if (answer == NO)
+        deoptimize(parser, trap);
+    if (answer != MAYBE)
+        return;
+    struct node *node = place(parser->emitter, node_create(parser->graph, OP_GUARD, JAVA_VOID, 2));
+    node_set_comparison(node, comparison);
+    node->trap = trap;
+    node->state = state_before(parser);
+    comparison_learn(parser->emitter, comparison);
+}
+
+bool may_catch(const struct parser *parser)
+{
+    return parser->caller_catches || parser->lock_count || parser->block->source->handler_count;
+}
+
+static void add_exception_edge(struct parser *parser, float probability)
+{
+    struct builder *builder = parser->builder;
+    place(parser->emitter, node_create(parser->graph, OP_CATCH, JAVA_VOID, 0));
+    struct arm from = leave_arm(builder), normal = add_arm(builder, from, 1 - probability);
+    enter_arm(builder, add_arm(builder, from, probability));
+    struct node *exception =
+        place(parser->emitter, node_create(parser->graph, OP_EXCEPTION, JAVA_REFERENCE, 0));
+    exception->facts.is_non_null = true;
+    throw_exception(parser, exception);
+    enter_arm(builder, normal);
+}
+
+struct node *emit_throwing(struct parser *parser, struct node *node, struct node *state)
+{
+    if (!is_reachable(parser))
+        return node;
+    bool is_call = node_effects(node) & CLOBBERS;
+    bool always_throws = node->operation == OP_CALL_RUNTIME && node->function->never_returns;
+    if (!is_call && parser->builder->is_summary && may_catch(parser)) /* For OutOfMemoryError. */
+        CALL_RUNTIME(parser, &runtime_throw_sometimes, state, JAVA_VOID,
+                     int_constant(parser->graph, 0));
+    node->state = state;
+    node->trap = is_call ? TRAP_EXCEPTION : TRAP_UNUSUAL;
+    place(parser->emitter, node);
+    if (!may_catch(parser))
+        node->flags |= NODE_UNWINDS;
+    else if (is_call && (always_throws || !may_guess(parser, TRAP_EXCEPTION)))
+        add_exception_edge(parser, always_throws ? 1 - RARELY : RARELY);
+    return node;
+}
+
+struct node *emit_runtime_call(struct parser *parser, const struct runtime_function *function,
+                               struct node *state, struct node *call)
+{
+    call->function = function;
+    call->state = state;
+    return function->effects & THROWS ? emit_throwing(parser, call, state)
+                                      : place(parser->emitter, call);
+}
+
+void check(struct parser *parser, struct comparison comparison, enum trap trap,
+           struct node *subject, struct node *detail)
+{
+    struct builder *builder = parser->builder;
+    if (!is_reachable(parser) || comparison_decide(parser->emitter, &comparison) == YES)
+        return;
+    if (builder->is_summary ? !may_catch(parser) : may_guess(parser, trap)) {
+        guard(parser, comparison, trap);
+        return;
+    }
+    struct fork fork = fork_on(builder, comparison, 1 - RARELY);
+    struct node *zero = int_constant(parser->graph, 0);
+    enter_arm(builder, fork.no);
+    if (subject && subject->type == JAVA_REFERENCE)
+        subject = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, subject);
+    CALL_RUNTIME(parser, &runtime_throw_for_trap, state_before(parser), JAVA_VOID,
+                 int_constant(parser->graph, trap), subject ?: zero, detail ?: zero);
+    end_unreachably(parser);
+    enter_arm(builder, fork.yes);
+}
+
+void check_non_null(struct parser *parser, struct node *object)
+{
+    check(parser, comparison_negate(is_null(parser->graph, object)), TRAP_NULL_POINTER, NULL, NULL);
+}
+
+void require_initialized(struct parser *parser, struct class *class)
+{
+    struct builder *builder = parser->builder;
+    /* An initializer cannot reach the objects of the frame that sets it off. */
+    if (class->state == CLASS_INITIALIZED || (builder->is_summary && !may_catch(parser)))
+        return;
+    if (builder->optimizes && class->state != CLASS_INITIALIZING &&
+        may_guess(parser, TRAP_UNRESOLVED)) {
+        deoptimize(parser, TRAP_UNRESOLVED);
+        return;
+    }
+    struct node *address = class_constant(parser->graph, class);
+    struct node *state = emit_raw_load(parser->emitter, JAVA_BYTE, address,
+                                       offsetof(struct class, state), NODE_VOLATILE);
+    struct fork fork = fork_on(
+        builder,
+        (struct comparison){state, IF_EQUAL, int_constant(parser->graph, CLASS_INITIALIZED)},
+        1 - RARELY);
+    struct join ready = {0};
+    enter_arm(builder, fork.no);
+    CALL_RUNTIME(parser, &runtime_initialize_class, state_before(parser), JAVA_VOID, address);
+    join_value(builder, &ready, NULL);
+    enter_arm(builder, fork.yes);
+    join_value(builder, &ready, NULL);
+    join_finish_value(builder, &ready);
+}
+
+/* Only the interpreter loads a handler's class: throws again, where nothing compiled catches. */
+static void throw_in_interpreter(struct parser *parser, struct node *exception)
+{
+    struct node *call =
+        place(parser->emitter, NODE(parser->graph, OP_CALL_RUNTIME, JAVA_VOID, exception));
+    call->function = &runtime_throw_again;
+    call->state = state_before(parser);
+    call->trap = TRAP_UNRESOLVED;
+    deoptimize(parser, TRAP_UNRESOLVED);
+}
+
+static void jump_to_handler(struct parser *parser, uint32_t bci, struct node *exception)
+{
+    uint32_t stack_depth = parser->stack_depth;
+    struct node *bottom = parser->stack[0];
+    parser->stack[0] = exception;
+    parser->stack_depth = 1;
+    jump_to(parser, bci);
+    parser->stack[0] = bottom;
+    parser->stack_depth = stack_depth;
+}
+
+void throw_exception(struct parser *parser, struct node *exception)
+{
+    struct builder *builder = parser->builder;
+    const struct flow_block *block = parser->block->source;
+    for (uint32_t i = 0; i < block->handler_count && is_reachable(parser); i++) {
+        const struct exception_handler *handler =
+            &parser->method->code->handlers[block->handlers[i]];
+        struct node *matches = int_constant(parser->graph, 1);
+        if (handler->catch_class) {
+            struct class *class = peek_class(builder->compilation->thread, parser->method->holder,
+                                             handler->catch_class);
+            if (!class) {
+                throw_in_interpreter(parser, exception);
+                return;
+            }
+            matches =
+                emit_instance_test(parser, exception, class_constant(parser->graph, class), 0);
+        }
+        struct fork fork = fork_on(builder, is_true(parser->graph, matches), 0.5F);
+        enter_arm(builder, fork.yes);
+        jump_to_handler(parser, handler->handler, exception);
+        enter_arm(builder, fork.no);
+    }
+    leave_method(parser, &parser->unwinds, exception);
+}

@@ -1,0 +1,58 @@
+/* Finding a method's intrinsic. */
+#include "jit/builder/intrinsics.h"
+#include "jit/builder/runtime_functions.h"
+#include "vm/loader.h"
+#include <string.h>
+
+static struct hash_table table;
+static pthread_once_t table_once = PTHREAD_ONCE_INIT;
+
+static void fill_table(void)
+{
+    const struct intrinsic *lists[] = {number_intrinsics, object_intrinsics, array_intrinsics,
+                                       string_intrinsics};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (const struct intrinsic *each = lists[i]; each->name; each++)
+            hash_table_add(&table, symbol_of(each->name)->hash, (void *)each);
+    }
+}
+
+static bool stands_for(const void *item, const void *key)
+{
+    const struct intrinsic *intrinsic = item;
+    const struct method *method = key;
+    return strcmp(intrinsic->name, method->name->text) == 0 &&
+           strcmp(intrinsic->class_name, method->holder->name->text) == 0 &&
+           (!intrinsic->descriptor || strncmp(intrinsic->descriptor, method->descriptor->text,
+                                              strlen(intrinsic->descriptor)) == 0);
+}
+
+/* The references escape, as they would into a method that nobody can see. */
+static void build_blackhole(struct parser *parser, const struct invocation *call)
+{
+    for (uint32_t i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i]->type == JAVA_REFERENCE)
+            CALL_RUNTIME(parser, &runtime_blackhole, NULL, JAVA_VOID, call->arguments[i]);
+        else
+            place(parser->emitter,
+                  NODE(parser->graph, OP_KEEP_ALIVE, JAVA_VOID, call->arguments[i]));
+    }
+}
+
+bool try_intrinsic(struct parser *parser, struct invocation *call)
+{
+    struct method *method = call->method;
+    if (method->signature->result == JAVA_VOID && method_is_blackhole(method)) {
+        build_blackhole(parser, call);
+        return true;
+    }
+    if (method->holder->loader != boot_loader)
+        return false;
+    if (method->holder->name == SYMBOL("jdk/internal/misc/Unsafe") &&
+        build_unsafe_access(parser, call))
+        return true;
+    pthread_once(&table_once, fill_table);
+    const struct intrinsic *intrinsic =
+        hash_table_find(&table, method->name->hash, method, stands_for);
+    return intrinsic && intrinsic->build(parser, call, intrinsic);
+}

@@ -1,0 +1,328 @@
+/* Fields, arrays, allocation and type tests. */
+#include "jit/builder/parser.h"
+#include "jit/builder/runtime_functions.h"
+#include "vm/loader.h"
+
+/* Fewer receivers than this say nothing about the next. */
+enum {
+    MATURE_CLASS_COUNT = 12
+};
+
+/* Shared code such as a stream's has useless profiles, but the constructors inlined before it show
+ * what its objects hold. A final field can still be written, so this is a guess to be guarded. */
+struct prediction {
+    struct node *value;  /* Of a load: what it will probably give. */
+    struct final_store { /* Of an allocation: the stores to its final fields. */
+        struct node *store;
+        struct final_store *next;
+    } * stores;
+};
+
+static struct prediction *prediction_of(struct builder *builder, const struct node *node)
+{
+    while (builder->predictions.count <= node->id)
+        VECTOR_PUSH(builder->graph->arena, &builder->predictions, {0});
+    return &builder->predictions.items[node->id];
+}
+
+static struct node *predict(struct builder *builder, struct node *node)
+{
+    return prediction_of(builder, node)->value ?: node;
+}
+
+struct class *predict_class(struct parser *parser, struct node *object)
+{
+    struct facts facts = facts_at(parser->emitter, predict(parser->builder, object));
+    return facts.is_exact ? facts.class : NULL;
+}
+
+bool is_probably_fresh(struct parser *parser, struct node *object)
+{
+    object = predict(parser->builder, object);
+    for (uint32_t i = 0; object->operation == OP_PHI && i < object->input_count; i++) {
+        if (object->inputs[i]->operation == OP_NEW_INSTANCE)
+            return true;
+    }
+    return object->operation == OP_NEW_INSTANCE || object->operation == OP_NEW_ARRAY ||
+           object->operation == OP_BOX;
+}
+
+static struct node *find_final_store(struct builder *builder, struct node *object,
+                                     const struct field *field)
+{
+    for (struct final_store *each = prediction_of(builder, predict(builder, object))->stores; each;
+         each = each->next) {
+        if (each->store->field == field)
+            return each->store;
+    }
+    return NULL;
+}
+
+static struct node *field_node(struct node *node, struct field *field, unsigned flags)
+{
+    node->field = field;
+    node->memory_type = field->type;
+    node->flags = flags | (field->access & ACCESS_VOLATILE ? NODE_VOLATILE : 0);
+    return node;
+}
+
+struct node *load_field(struct parser *parser, struct node *object, struct field *field,
+                        unsigned flags)
+{
+    struct builder *builder = parser->builder;
+    struct node *store = builder->optimizes && is_reachable(parser)
+                             ? find_final_store(builder, object, field)
+                             : NULL;
+    if (store && store->inputs[0] == object && field_is_trusted_final(field) &&
+        block_dominates(store->block, parser->emitter->block))
+        return store->inputs[1];
+    struct node *load = field_node(
+        NODE(parser->graph, OP_LOAD_FIELD, java_types[field->type].on_stack, object), field, flags);
+    load->facts = builder->optimizes || builder->is_summary
+                      ? facts_of_descriptor(field->holder, field->descriptor->text)
+                      : facts_unknown(field->type);
+    if (store)
+        prediction_of(builder, load)->value = predict(builder, store->inputs[1]);
+    return emit(parser->emitter, load);
+}
+
+void store_field(struct parser *parser, struct node *object, struct field *field,
+                 struct node *value, unsigned flags)
+{
+    struct builder *builder = parser->builder;
+    value = emit_narrow(parser->emitter, field->type, value);
+    struct node *store = place(
+        parser->emitter,
+        field_node(NODE(parser->graph, OP_STORE_FIELD, JAVA_VOID, object, value), field, flags));
+    if (builder->optimizes && store->block && field->access & ACCESS_FINAL &&
+        object->operation == OP_NEW_INSTANCE) {
+        struct final_store *record = ARENA_NEW(parser->graph->arena, struct final_store);
+        *record = (struct final_store){store, prediction_of(builder, object)->stores};
+        prediction_of(builder, object)->stores = record;
+    }
+}
+
+void parse_field_access(struct parser *parser)
+{
+    enum opcode opcode = parser->instruction.opcode;
+    struct field *field = peek_field(parser->builder->compilation->thread, parser->method, opcode,
+                                     parser->instruction.index);
+    if (!field) {
+        deoptimize(parser, TRAP_UNRESOLVED);
+        return;
+    }
+    struct node *value = opcode == BYTECODE_PUTFIELD || opcode == BYTECODE_PUTSTATIC
+                             ? pop(parser, field->type)
+                             : NULL,
+                *object;
+    if (field->access & ACCESS_STATIC) {
+        require_initialized(parser, field->holder);
+        object = root_constant(parser->graph, field->holder->mirror);
+    } else {
+        object = pop(parser, JAVA_REFERENCE);
+        check_non_null(parser, object);
+    }
+    if (value)
+        store_field(parser, object, field, value, 0);
+    else
+        push(parser, load_field(parser, object, field, 0));
+}
+
+struct node *array_length_of(struct parser *parser, struct node *array)
+{
+    check_non_null(parser, array);
+    return EMIT(parser->emitter, OP_ARRAY_LENGTH, JAVA_INT, array);
+}
+
+static void check_index(struct parser *parser, struct node *array, struct node *index)
+{
+    struct node *length = array_length_of(parser, array);
+    check(parser, (struct comparison){index, IF_BELOW, length}, TRAP_INDEX, index, length);
+}
+
+void parse_array_load(struct parser *parser, enum java_type type)
+{
+    struct node *index = pop(parser, JAVA_INT), *array = pop(parser, JAVA_REFERENCE);
+    check_index(parser, array, index);
+    struct node *load =
+        NODE(parser->graph, OP_LOAD_ELEMENT, java_types[type].on_stack, array, index);
+    load->memory_type = type;
+    load->facts = facts_unknown(type);
+    push(parser, emit(parser->emitter, load));
+}
+
+const struct class_profile *profile_object(struct parser *parser, struct node *object,
+                                           struct class_profile *copy)
+{
+    struct builder *builder = parser->builder;
+    struct class_profile *profile = builder->profiles || builder->optimizes
+                                        ? profile_classes(parser->method, parser->instruction.bci)
+                                        : NULL;
+    if (profile && builder->profiles)
+        emit_profiling(parser, OP_PROFILE_CLASS, profile, object);
+    if (!profile || !builder->optimizes)
+        return NULL;
+    *copy = *profile;
+    if (!copy->classes[0] || (copy->classes[1] && copy->counts[1] > copy->counts[0]))
+        *copy = (struct class_profile){{copy->classes[1], copy->classes[0]},
+                                       {copy->counts[1], copy->counts[0]},
+                                       copy->others,
+                                       copy->nulls};
+    for (int i = 0; i < PROFILED_CLASSES && copy->classes[i]; i++)
+        class_constant(parser->graph,
+                       (struct class *)(uintptr_t)copy->classes[i]); /* Keeps it loaded. */
+    return copy->classes[0] && copy->counts[0] >= MATURE_CLASS_COUNT ? copy : NULL;
+}
+
+/* If only one class has been seen here, and it is a subtype of `bound`, guards that it stays so. */
+static void guess_only_class(struct parser *parser, struct node *object, struct class *bound)
+{
+    struct class_profile copy;
+    const struct class_profile *profile = profile_object(parser, object, &copy);
+    struct facts facts = facts_at(parser->emitter, object);
+    if (!profile || profile->classes[1] || profile->others || facts.is_exact ||
+        !may_guess(parser, TRAP_PROFILED_CLASS))
+        return;
+    struct class *class = (struct class *)(uintptr_t)profile->classes[0];
+    if (facts_is_instance(facts, class) == NO || (bound && !class_is_subtype(class, bound)))
+        return;
+    struct node *test = emit_instance_test(parser, object, class_constant(parser->graph, class),
+                                           NODE_EXACT | (profile->nulls ? NODE_NULL_PASSES : 0));
+    guard(parser, is_true(parser->graph, test), TRAP_PROFILED_CLASS);
+}
+
+static void check_element_class(struct parser *parser, struct node *array, struct node *value)
+{
+    if (is_null_constant(value))
+        return;
+    guess_only_class(parser, array, NULL);
+    struct node *class = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, array);
+    struct node *element = emit_raw_load(parser->emitter, JAVA_LONG, class,
+                                         offsetof(struct class, element), NODE_IMMUTABLE);
+    check(parser,
+          is_true(parser->graph, emit_instance_test(parser, value, element, NODE_NULL_PASSES)),
+          TRAP_ARRAY_STORE, value, NULL);
+}
+
+/* bastore serves boolean arrays too, and keeps one bit for them. */
+static struct node *narrow_for_bytes(struct parser *parser, struct node *array, struct node *value)
+{
+    struct facts range = facts_at(parser->emitter, value);
+    if (range.low >= 0 && range.high <= 1)
+        return value;
+    struct comparison is_boolean = {
+        EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, array), IF_EQUAL,
+        class_constant(parser->graph, primitive_array_classes[JAVA_BOOLEAN])};
+    struct node *mask = emit_select(parser->emitter, is_boolean, int_constant(parser->graph, 1),
+                                    int_constant(parser->graph, -1));
+    return EMIT(parser->emitter, OP_AND, JAVA_INT, value, mask);
+}
+
+void parse_array_store(struct parser *parser, enum java_type type)
+{
+    struct node *value = pop(parser, type), *index = pop(parser, JAVA_INT),
+                *array = pop(parser, JAVA_REFERENCE);
+    check_index(parser, array, index);
+    if (type == JAVA_REFERENCE)
+        check_element_class(parser, array, value);
+    else if (type == JAVA_BYTE)
+        value = narrow_for_bytes(parser, array, value);
+    value = emit_narrow(parser->emitter, type, value);
+    place(parser->emitter, NODE(parser->graph, OP_STORE_ELEMENT, JAVA_VOID, array, index, value))
+        ->memory_type = type;
+}
+
+struct node *emit_allocation(struct parser *parser, enum operation operation, struct class *class,
+                             struct node *operand)
+{
+    struct graph *graph = parser->graph;
+    if (operation == OP_NEW_ARRAY)
+        check(parser, (struct comparison){operand, IF_AT_LEAST, int_constant(graph, 0)},
+              TRAP_NEGATIVE_LENGTH, operand, NULL);
+    struct node *inputs[] = {int_constant(graph, REGION_HEAP), operand};
+    struct node *node = node_from(graph, operation, JAVA_REFERENCE, inputs, operand ? 2 : 1);
+    node->allocation = ARENA_NEW(graph->arena, struct allocation);
+    node->allocation->class = class;
+    node->allocation->position = parser->position;
+    node->facts = facts_exact(class);
+    compilation_use_loader(graph->compilation, class->loader);
+    emit_throwing(parser, node, state_before(parser));
+    if (operation == OP_NEW_ARRAY)
+        facts_learn(parser->emitter, operand, facts_range(0, MAX_ARRAY_LENGTH));
+    return node;
+}
+
+static struct node *allocate_dimensions(struct parser *parser, struct class *class)
+{
+    struct graph *graph = parser->graph;
+    int32_t count = parser->instruction.value;
+    struct node *lengths = emit_allocation(parser, OP_NEW_ARRAY, primitive_array_classes[JAVA_INT],
+                                           int_constant(graph, count));
+    while (count--)
+        place(parser->emitter, NODE(graph, OP_STORE_ELEMENT, JAVA_VOID, lengths,
+                                    int_constant(graph, count), pop(parser, JAVA_INT)))
+            ->memory_type = JAVA_INT;
+    struct node *array = CALL_RUNTIME(parser, &runtime_allocate_dimensions, state_before(parser),
+                                      JAVA_REFERENCE, class_constant(graph, class), lengths);
+    array->facts = facts_exact(class);
+    return array;
+}
+
+void parse_allocation(struct parser *parser)
+{
+    enum opcode opcode = parser->instruction.opcode;
+    uint32_t index = parser->instruction.index;
+    struct class *class =
+        opcode == BYTECODE_NEWARRAY
+            ? primitive_array_classes[index]
+            : peek_class(parser->builder->compilation->thread, parser->method->holder, index);
+    if (class && opcode == BYTECODE_ANEWARRAY)
+        class = class->array_class;
+    if (!class) {
+        deoptimize(parser, TRAP_UNRESOLVED);
+    } else if (opcode == BYTECODE_MULTIANEWARRAY) {
+        push(parser, allocate_dimensions(parser, class));
+    } else if (opcode != BYTECODE_NEW) {
+        push(parser, emit_allocation(parser, OP_NEW_ARRAY, class, pop(parser, JAVA_INT)));
+    } else if (class->access & (ACCESS_ABSTRACT | ACCESS_INTERFACE) ||
+               class->layout == LAYOUT_MIRROR || class->state < CLASS_LINKED) {
+        deoptimize(parser, class->state < CLASS_LINKED ? TRAP_UNRESOLVED : TRAP_UNUSUAL);
+    } else {
+        require_initialized(parser, class);
+        push(parser, emit_allocation(parser, OP_NEW_INSTANCE, class, NULL));
+    }
+}
+
+struct node *emit_instance_test(struct parser *parser, struct node *object, struct node *class,
+                                unsigned flags)
+{
+    struct node *test = NODE(parser->graph, OP_IS_INSTANCE, JAVA_INT, object, class);
+    test->flags = flags;
+    return emit(parser->emitter, test);
+}
+
+void parse_type_test(struct parser *parser)
+{
+    struct graph *graph = parser->graph;
+    bool is_cast = parser->instruction.opcode == BYTECODE_CHECKCAST;
+    struct node *object = pop(parser, JAVA_REFERENCE);
+    struct class *class = peek_class(parser->builder->compilation->thread, parser->method->holder,
+                                     parser->instruction.index);
+    if (!class) { /* Null needs no class, so one that is never loaded must not trap forever. */
+        struct fork fork = fork_on(parser->builder, is_null(graph, object), 0.999F);
+        enter_arm(parser->builder, fork.no);
+        deoptimize(parser, TRAP_UNRESOLVED);
+        enter_arm(parser->builder, fork.yes);
+        push(parser, constant_of(graph, is_cast ? JAVA_REFERENCE : JAVA_INT, 0));
+        return;
+    }
+    bool is_known = parser->builder->optimizes &&
+                    facts_is_instance(facts_at(parser->emitter, object), class) != MAYBE;
+    if (!is_known && !facts_checked(class).is_exact && (is_cast || class_is_interface(class)))
+        guess_only_class(parser, object, is_cast ? class : NULL);
+    struct node *wanted = class_constant(graph, class);
+    struct node *test = emit_instance_test(parser, object, wanted, is_cast ? NODE_NULL_PASSES : 0);
+    if (is_cast)
+        check(parser, is_true(graph, test), TRAP_CLASS_CAST, object, wanted);
+    push(parser, is_cast ? object : test);
+}

@@ -1,0 +1,93 @@
+/* The C functions that the builder's graphs call, and their effects. */
+#include "jit/builder/runtime_functions.h"
+#include "base/clock.h"
+#include "vm/exception.h"
+#include "vm/mm/barrier.h"
+#include "vm/mm/heap.h"
+#include <math.h>
+#include <string.h>
+
+static void throw_for_trap(struct thread *thread, int trap, void *subject, void *detail)
+{
+    int32_t number = (int32_t)(intptr_t)subject;
+    switch (trap) {
+    case TRAP_NULL_POINTER:
+        return throw_null_pointer(thread);
+    case TRAP_INDEX:
+        return throw_index_out_of_bounds(thread, number, (int32_t)(intptr_t)detail);
+    case TRAP_CLASS_CAST:
+        return throw_class_cast(thread, subject, detail);
+    case TRAP_ARRAY_STORE:
+        return throw_array_store(thread, subject);
+    case TRAP_DIVISION:
+        return throw_division_by_zero(thread);
+    case TRAP_NEGATIVE_LENGTH:
+        return throw_new(thread, "java/lang/NegativeArraySizeException", "%d", number);
+    default:
+        FATAL("trap %d has no exception", trap);
+    }
+}
+
+static void throw_again(struct thread *thread, struct object *exception)
+{
+    thread->exception = exception;
+}
+
+static struct object *allocate_dimensions(struct thread *thread, struct class *class,
+                                          struct object *lengths)
+{
+    int32_t copy[UINT8_MAX];
+    memcpy(copy, ARRAY_DATA(int32_t, lengths), array_length(lengths) * sizeof(int32_t));
+    return allocate_multi_array(thread, class, array_length(lengths), copy);
+}
+
+static void copy_primitives(const struct object *source, int32_t from, struct object *target,
+                            int32_t to, int32_t count, int32_t shift)
+{
+    memmove(ARRAY_DATA(char, target) + ((size_t)to << shift),
+            ARRAY_DATA(char, source) + ((size_t)from << shift), (size_t)count << shift);
+}
+
+static void copy_elements(struct thread *thread, const struct object *source, int32_t from,
+                          struct object *target, int32_t to, int32_t count)
+{
+    copy_references(thread, ARRAY_DATA(narrow_reference, target) + to,
+                    ARRAY_DATA(narrow_reference, source) + from, count);
+}
+
+static int is_subtype(const struct class *class, const struct class *super)
+{
+    return class_is_subtype(class, super);
+}
+
+static void ignore(UNUSED struct object *object)
+{
+}
+
+enum {
+    ANYTHING = READS | WRITES | COLLECTS | THROWS
+};
+
+#define FUNCTION(name, address, ...) \
+    const struct runtime_function runtime_##name = {#name, address, .effects = __VA_ARGS__}
+
+FUNCTION(throw_for_trap, throw_for_trap, ANYTHING, .takes_thread = true, .never_returns = true);
+FUNCTION(throw_again, throw_again, ANYTHING, .takes_thread = true, .never_returns = true);
+FUNCTION(throw_sometimes, NULL, ANYTHING);
+FUNCTION(initialize_class, class_run_initialization, ANYTHING, .takes_thread = true);
+FUNCTION(allocate_dimensions, allocate_dimensions, READS | COLLECTS | THROWS, .takes_thread = true,
+         .use = USE_INSPECTS);
+FUNCTION(float_remainder, fmodf, 0);
+FUNCTION(double_remainder, fmod, 0);
+FUNCTION(blackhole, ignore, READS | WRITES);
+FUNCTION(new_array, allocate_array, EFFECT | COLLECTS | THROWS, .takes_thread = true,
+         .use = USE_INSPECTS);
+FUNCTION(is_subtype, is_subtype, 0);
+FUNCTION(hash, object_hash, EFFECT, .use = USE_INSPECTS);
+FUNCTION(clone, clone_object, ANYTHING, .takes_thread = true, .use = USE_CLONES);
+FUNCTION(clock, clock_nanoseconds, EFFECT);
+FUNCTION(copy_checked, array_copy, ANYTHING, .takes_thread = true, .use = USE_COPIES);
+FUNCTION(copy_primitives, copy_primitives, READS | WRITES, .use = USE_INSPECTS,
+         .writes_only_elements = true);
+FUNCTION(copy_references, copy_elements, READS | WRITES, .takes_thread = true, .use = USE_COPIES,
+         .writes_only_elements = true);

@@ -1,0 +1,229 @@
+/* Intrinsics for the loops over strings and arrays that the JDK expects its VM to do with vectors.
+ * Each is a call of C, which answers OUT_OF_BOUNDS, having done nothing, if Java would throw. */
+#include "jit/builder/intrinsics.h"
+#include <emmintrin.h>
+#include <string.h>
+
+enum {
+    OUT_OF_BOUNDS = INT32_MIN,
+    VECTOR_SIZE = sizeof(__m128i)
+};
+
+static bool holds(const struct object *array, int64_t from, int64_t count, int64_t length_unit)
+{
+    return array && from >= 0 && count >= 0 && (from + count) * length_unit <= array_length(array);
+}
+
+/* How many array elements a char takes: 1 in a char[], 2 in a byte[]. */
+static int char_unit(const struct object *array)
+{
+    return array && object_class(array)->element_type == JAVA_BYTE ? 2 : 1;
+}
+
+static __m128i load(const void *address)
+{
+    return _mm_loadu_si128(address);
+}
+
+static size_t common_prefix(const uint8_t *left, const uint8_t *right, size_t size)
+{
+    size_t at = 0;
+    for (; at + VECTOR_SIZE <= size; at += VECTOR_SIZE) {
+        unsigned different =
+            _mm_movemask_epi8(_mm_cmpeq_epi8(load(left + at), load(right + at))) ^ 0xffff;
+        if (different)
+            return at + __builtin_ctz(different);
+    }
+    while (at < size && left[at] == right[at])
+        at++;
+    return at;
+}
+
+/* Objects fill whole words, so reading the last one is safe; its spare bytes may differ. */
+static int32_t bytes_equal(const struct object *left, const struct object *right)
+{
+    if (!left || !right)
+        return OUT_OF_BOUNDS;
+    size_t size = array_length(left), at = 0;
+    if (size != (size_t)array_length(right))
+        return false;
+    if (size > 4 * sizeof(uint64_t))
+        return memcmp(ARRAY_DATA(char, left), ARRAY_DATA(char, right), size) == 0;
+    for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t), at++) {
+        if (ARRAY_DATA(uint64_t, left)[at] != ARRAY_DATA(uint64_t, right)[at])
+            return false;
+    }
+    return !size ||
+           !((ARRAY_DATA(uint64_t, left)[at] ^ ARRAY_DATA(uint64_t, right)[at]) << (64 - 8 * size));
+}
+
+static int32_t compare_latin1(const struct object *left, const struct object *right)
+{
+    if (!left || !right)
+        return OUT_OF_BOUNDS;
+    int32_t surplus = array_length(left) - array_length(right);
+    size_t size = array_length(surplus < 0 ? left : right),
+           at = common_prefix(ARRAY_DATA(uint8_t, left), ARRAY_DATA(uint8_t, right), size);
+    return at < size ? ARRAY_DATA(uint8_t, left)[at] - ARRAY_DATA(uint8_t, right)[at] : surplus;
+}
+
+static int32_t find_latin1_char(const struct object *text, int32_t wanted, int32_t from,
+                                int32_t end)
+{
+    if (!holds(text, from, (int64_t)end - from, 1) || wanted >> 8)
+        return OUT_OF_BOUNDS;
+    const char *found = memchr(ARRAY_DATA(char, text) + from, wanted, end - from);
+    return found ? (int32_t)(found - ARRAY_DATA(char, text)) : -1;
+}
+
+static int32_t find_latin1(const struct object *text, int32_t end, const struct object *wanted,
+                           int32_t size, int32_t from)
+{
+    if (!holds(text, from, (int64_t)end - from, 1) || !holds(wanted, 0, size, 1) || !size)
+        return OUT_OF_BOUNDS;
+    const char *found =
+        memmem(ARRAY_DATA(char, text) + from, end - from, ARRAY_DATA(char, wanted), size);
+    return found ? (int32_t)(found - ARRAY_DATA(char, text)) : -1;
+}
+
+static int32_t has_negatives(const struct object *bytes, int32_t from, int32_t count)
+{
+    if (!holds(bytes, from, count, 1))
+        return OUT_OF_BOUNDS;
+    const int8_t *at = ARRAY_DATA(int8_t, bytes) + from, *end = at + count;
+    for (; end - at >= VECTOR_SIZE; at += VECTOR_SIZE) {
+        if (_mm_movemask_epi8(load(at)))
+            return true;
+    }
+    while (at < end && *at >= 0)
+        at++;
+    return at < end;
+}
+
+static int32_t inflate(const struct object *source, int32_t from, struct object *target, int32_t to,
+                       int32_t count)
+{
+    if (!holds(source, from, count, 1) || !holds(target, to, count, char_unit(target)) ||
+        source == target)
+        return OUT_OF_BOUNDS;
+    const uint8_t *bytes = ARRAY_DATA(uint8_t, source) + from;
+    uint16_t *chars = ARRAY_DATA(uint16_t, target) + to;
+    int32_t at = 0;
+    for (; count - at >= 8; at += 8)
+        _mm_storeu_si128(
+            (void *)(chars + at),
+            _mm_unpacklo_epi8(_mm_loadl_epi64((const void *)(bytes + at)), _mm_setzero_si128()));
+    for (; at < count; at++)
+        chars[at] = bytes[at];
+    return 0;
+}
+
+/* Copies chars to bytes until one is above `limit`, which is 0x7f or 0xff; returns how many. */
+static int32_t narrow_chars(const struct object *source, int32_t from, struct object *target,
+                            int32_t to, int32_t count, uint16_t limit)
+{
+    if (!holds(source, from, count, char_unit(source)) || !holds(target, to, count, 1) ||
+        source == target)
+        return OUT_OF_BOUNDS;
+    const uint16_t *chars = ARRAY_DATA(uint16_t, source) + from;
+    uint8_t *bytes = ARRAY_DATA(uint8_t, target) + to;
+    int32_t at = 0;
+    for (; count - at >= 8; at += 8) {
+        __m128i eight = load(chars + at),
+                excess = _mm_subs_epu16(eight, _mm_set1_epi16((short)limit));
+        if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != 0xffff)
+            break;
+        _mm_storel_epi64((void *)(bytes + at), _mm_packus_epi16(eight, eight));
+    }
+    for (; at < count && chars[at] <= limit; at++)
+        bytes[at] = (uint8_t)chars[at];
+    return at;
+}
+
+static int32_t encode_latin1(const struct object *source, int32_t from, struct object *target,
+                             int32_t to, int32_t count)
+{
+    return narrow_chars(source, from, target, to, count, UINT8_MAX);
+}
+
+static int32_t encode_ascii(const struct object *source, int32_t from, struct object *target,
+                            int32_t to, int32_t count)
+{
+    return narrow_chars(source, from, target, to, count, INT8_MAX);
+}
+
+static int32_t compress(const struct object *source, int32_t from, struct object *target,
+                        int32_t to, int32_t count)
+{
+    int32_t done = encode_latin1(source, from, target, to, count);
+    return done == count || done == OUT_OF_BOUNDS ? done : 0;
+}
+
+/* The first element that differs, or the complement of how many are left to compare: none. */
+static int32_t mismatch(const char *left, int64_t left_offset, const char *right,
+                        int64_t right_offset, int32_t count, int32_t shift)
+{
+    size_t size = (size_t)count << shift;
+    size_t at = common_prefix((const uint8_t *)left + left_offset,
+                              (const uint8_t *)right + right_offset, size);
+    return at < size ? (int32_t)(at >> shift) : ~0;
+}
+
+INTRINSIC(call_function)
+{
+    if (!may_guess(parser, TRAP_INTRINSIC))
+        return false;
+    call->result = emit_runtime_call(
+        parser, self->function, NULL,
+        node_from(parser->graph, OP_CALL_RUNTIME, JAVA_INT, call->arguments, call->argument_count));
+    guard(
+        parser,
+        (struct comparison){call->result, IF_NOT_EQUAL, int_constant(parser->graph, OUT_OF_BOUNDS)},
+        TRAP_INTRINSIC);
+    if (call->method->signature->result == JAVA_BOOLEAN)
+        facts_learn(parser->emitter, call->result, facts_range(0, 1));
+    return true;
+}
+
+/* The callers have checked the index. */
+INTRINSIC(access_char)
+{
+    struct emitter *emitter = parser->emitter;
+    struct node *index = emit_with_constant(
+        emitter, OP_SHIFT_LEFT, EMIT(emitter, OP_CONVERT, JAVA_LONG, call->arguments[1]), 1);
+    struct node *inputs[] = {call->arguments[0],
+                             emit_with_constant(emitter, OP_ADD, index, ARRAY_DATA_OFFSET),
+                             call->arguments[call->argument_count - 1]};
+    bool stores = call->argument_count == 3;
+    check_non_null(parser, inputs[0]);
+    call->result =
+        place(emitter, node_from(parser->graph, stores ? OP_STORE_RAW : OP_LOAD_RAW,
+                                 stores ? JAVA_VOID : JAVA_INT, inputs, call->argument_count));
+    call->result->memory_type = JAVA_CHAR;
+    call->result->facts = facts_unknown(JAVA_CHAR);
+    return true;
+}
+
+#define CALLS(name, access)                                                    \
+    .build = call_function, .function = &(const struct runtime_function)       \
+    {                                                                          \
+#name, name, access, .use = USE_INSPECTS, .writes_only_elements = true \
+    }
+
+const struct intrinsic string_intrinsics[] = {
+    {"java/lang/StringLatin1", "equals", CALLS(bytes_equal, READS)},
+    {"java/lang/StringLatin1", "compareTo", "([B[B)", CALLS(compare_latin1, READS)},
+    {"java/lang/StringLatin1", "indexOfChar", "([BIII)", CALLS(find_latin1_char, READS)},
+    {"java/lang/StringLatin1", "indexOf", "([BI[BII)", CALLS(find_latin1, READS)},
+    {"java/lang/StringLatin1", "inflate", "([BI[", CALLS(inflate, READS | WRITES)},
+    {"java/lang/StringUTF16", "compress", "([CI[BII)", CALLS(compress, READS | WRITES)},
+    {"java/lang/StringUTF16", "compress", "([BI[BII)", CALLS(compress, READS | WRITES)},
+    {"java/lang/StringUTF16", "getChar", .build = access_char},
+    {"java/lang/StringUTF16", "putChar", .build = access_char},
+    {"java/lang/StringCoding", "hasNegatives", CALLS(has_negatives, READS)},
+    {"java/lang/StringCoding", "implEncodeISOArray", CALLS(encode_latin1, READS | WRITES)},
+    {"java/lang/StringCoding", "implEncodeAsciiArray", CALLS(encode_ascii, READS | WRITES)},
+    {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", CALLS(encode_latin1, READS | WRITES)},
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", CALLS(mismatch, READS)},
+    {0},
+};
