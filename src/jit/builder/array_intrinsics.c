@@ -80,17 +80,16 @@ static enum java_type guard_compatible(struct parser *parser, struct node *sourc
     if (class->element_type == JAVA_REFERENCE) {
         guard(parser,
               is_true(parser->graph,
-                      emit_instance_test(
+                      test_instance(
                           parser, target,
                           class_constant(parser->graph, known_classes[KNOWN_object_array]), 0)),
               TRAP_INTRINSIC);
         wanted = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, target);
     } else {
-        guard(parser, is_true(parser->graph, emit_instance_test(parser, target, wanted, 0)),
+        guard(parser, is_true(parser->graph, test_instance(parser, target, wanted, 0)),
               TRAP_INTRINSIC);
     }
-    guard(parser, is_true(parser->graph, emit_instance_test(parser, source, wanted, 0)),
-          TRAP_INTRINSIC);
+    guard(parser, is_true(parser->graph, test_instance(parser, source, wanted, 0)), TRAP_INTRINSIC);
     return class->element_type;
 }
 

@@ -112,7 +112,7 @@ void parse_switch(struct parser *parser)
         enter_arm(builder, add_arm(builder, from, share_of(count, total, ways.count)));
         facts_learn(parser->emitter, key, facts_range(way->low, way->high));
         if (prunes && !count)
-            deoptimize(parser, TRAP_UNREACHED);
+            emit_trap(parser, TRAP_UNREACHED);
         follow(parser, leave_arm(builder), counter, way->bci);
     }
 }

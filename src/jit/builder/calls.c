@@ -76,8 +76,7 @@ static struct method *runnable_target(struct class *class, struct method *method
 
 static void require_receiver(struct parser *parser, struct node *receiver, struct class *class)
 {
-    struct node *test =
-        emit_instance_test(parser, receiver, class_constant(parser->graph, class), 0);
+    struct node *test = test_instance(parser, receiver, class_constant(parser->graph, class), 0);
     guard(parser, is_true(parser->graph, test), TRAP_UNUSUAL);
 }
 
@@ -136,8 +135,8 @@ static struct method *assume_target(struct parser *parser, struct invocation *in
                        (struct assumption){ASSUME_ONLY_CLASS, bound, .only_class = only_class});
     guard(parser,
           is_true(parser->graph,
-                  emit_instance_test(parser, receiver, class_constant(parser->graph, only_class),
-                                     NODE_EXACT)),
+                  test_instance(parser, receiver, class_constant(parser->graph, only_class),
+                                NODE_EXACT)),
           TRAP_UNUSUAL);
     return target;
 }
@@ -217,7 +216,7 @@ static void invoke_dispatched(struct parser *parser, struct invocation *invocati
     if (!is_reachable(parser))
         return;
     if (!class_is_interface(method->holder) && method->holder->state < CLASS_LINKED) {
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
         return;
     }
     struct class_profile copy;
@@ -302,7 +301,7 @@ void parse_call(struct parser *parser)
     struct call_link link;
     if (!peek_call(parser->builder->compilation->thread, parser->method, &parser->instruction,
                    &link)) {
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
         return;
     }
     const struct signature *signature = link.method->signature;

@@ -8,7 +8,7 @@
 
 static const float RARELY = 0.001F;
 
-void deoptimize(struct parser *parser, enum trap trap)
+void emit_trap(struct parser *parser, enum trap trap)
 {
     if (!is_reachable(parser))
         return;
@@ -22,7 +22,7 @@ void deoptimize(struct parser *parser, enum trap trap)
 /* Ends a block that control never leaves. */
 static void end_unreachably(struct parser *parser)
 {
-    deoptimize(parser, TRAP_UNREACHED);
+    emit_trap(parser, TRAP_UNREACHED);
 }
 
 void guard(struct parser *parser, struct comparison comparison, enum trap trap)
@@ -30,7 +30,7 @@ void guard(struct parser *parser, struct comparison comparison, enum trap trap)
     enum answer answer =
         is_reachable(parser) ? comparison_decide(parser->emitter, &comparison) : YES;
     if (answer == NO)
-        deoptimize(parser, trap);
+        emit_trap(parser, trap);
     if (answer != MAYBE)
         return;
     struct node *node = place(parser->emitter, node_create(parser->graph, OP_GUARD, JAVA_VOID, 2));
@@ -120,7 +120,7 @@ void require_initialized(struct parser *parser, struct class *class)
         return;
     if (builder->optimizes && class->state != CLASS_INITIALIZING &&
         may_guess(parser, TRAP_UNRESOLVED)) {
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
         return;
     }
     struct node *address = class_constant(parser->graph, class);
@@ -147,7 +147,7 @@ static void throw_in_interpreter(struct parser *parser, struct node *exception)
     call->function = &runtime_throw_again;
     call->state = state_before(parser);
     call->trap = TRAP_UNRESOLVED;
-    deoptimize(parser, TRAP_UNRESOLVED);
+    emit_trap(parser, TRAP_UNRESOLVED);
 }
 
 static void jump_to_handler(struct parser *parser, uint32_t bci, struct node *exception)
@@ -176,8 +176,7 @@ void throw_exception(struct parser *parser, struct node *exception)
                 throw_in_interpreter(parser, exception);
                 return;
             }
-            matches =
-                emit_instance_test(parser, exception, class_constant(parser->graph, class), 0);
+            matches = test_instance(parser, exception, class_constant(parser->graph, class), 0);
         }
         struct fork fork = fork_on(builder, is_true(parser->graph, matches), 0.5F);
         enter_arm(builder, fork.yes);

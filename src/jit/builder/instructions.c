@@ -24,7 +24,7 @@ static void parse_constant(struct parser *parser)
     root constant = peek_constant(parser->builder->compilation->thread, holder, index);
     union value value;
     if (!constant)
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
     else if (tag == POOL_DYNAMIC &&
              java_type_of(*pool_member(&holder->file->pool, index).descriptor->text) !=
                  JAVA_REFERENCE) {

@@ -119,8 +119,8 @@ INTRINSIC(current_thread_object)
 
 INTRINSIC(is_instance)
 {
-    call->result = emit_instance_test(parser, call->arguments[1],
-                                      class_in_mirror(parser, call->arguments[0]), 0);
+    call->result =
+        test_instance(parser, call->arguments[1], class_in_mirror(parser, call->arguments[0]), 0);
     return true;
 }
 
@@ -129,7 +129,7 @@ INTRINSIC(cast)
     if (!may_guess(parser, TRAP_INTRINSIC))
         return false;
     call->result = call->arguments[1];
-    struct node *test = emit_instance_test(
+    struct node *test = test_instance(
         parser, call->result, class_in_mirror(parser, call->arguments[0]), NODE_NULL_PASSES);
     guard(parser, is_true(parser->graph, test), TRAP_INTRINSIC);
     return true;

@@ -108,7 +108,7 @@ void parse_field_access(struct parser *parser)
     struct field *field = peek_field(parser->builder->compilation->thread, parser->method, opcode,
                                      parser->instruction.index);
     if (!field) {
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
         return;
     }
     struct node *value = opcode == BYTECODE_PUTFIELD || opcode == BYTECODE_PUTSTATIC
@@ -186,8 +186,8 @@ static void guess_only_class(struct parser *parser, struct node *object, struct 
     struct class *class = (struct class *)(uintptr_t)profile->classes[0];
     if (facts_is_instance(facts, class) == NO || (bound && !class_is_subtype(class, bound)))
         return;
-    struct node *test = emit_instance_test(parser, object, class_constant(parser->graph, class),
-                                           NODE_EXACT | (profile->nulls ? NODE_NULL_PASSES : 0));
+    struct node *test = test_instance(parser, object, class_constant(parser->graph, class),
+                                      NODE_EXACT | (profile->nulls ? NODE_NULL_PASSES : 0));
     guard(parser, is_true(parser->graph, test), TRAP_PROFILED_CLASS);
 }
 
@@ -199,8 +199,7 @@ static void check_element_class(struct parser *parser, struct node *array, struc
     struct node *class = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, array);
     struct node *element = emit_raw_load(parser->emitter, JAVA_LONG, class,
                                          offsetof(struct class, element), NODE_IMMUTABLE);
-    check(parser,
-          is_true(parser->graph, emit_instance_test(parser, value, element, NODE_NULL_PASSES)),
+    check(parser, is_true(parser->graph, test_instance(parser, value, element, NODE_NULL_PASSES)),
           TRAP_ARRAY_STORE, value, NULL);
 }
 
@@ -279,22 +278,22 @@ void parse_allocation(struct parser *parser)
     if (class && opcode == BYTECODE_ANEWARRAY)
         class = class->array_class;
     if (!class) {
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
     } else if (opcode == BYTECODE_MULTIANEWARRAY) {
         push(parser, allocate_dimensions(parser, class));
     } else if (opcode != BYTECODE_NEW) {
         push(parser, emit_allocation(parser, OP_NEW_ARRAY, class, pop(parser, JAVA_INT)));
     } else if (class->access & (ACCESS_ABSTRACT | ACCESS_INTERFACE) ||
                class->layout == LAYOUT_MIRROR || class->state < CLASS_LINKED) {
-        deoptimize(parser, class->state < CLASS_LINKED ? TRAP_UNRESOLVED : TRAP_UNUSUAL);
+        emit_trap(parser, class->state < CLASS_LINKED ? TRAP_UNRESOLVED : TRAP_UNUSUAL);
     } else {
         require_initialized(parser, class);
         push(parser, emit_allocation(parser, OP_NEW_INSTANCE, class, NULL));
     }
 }
 
-struct node *emit_instance_test(struct parser *parser, struct node *object, struct node *class,
-                                unsigned flags)
+struct node *test_instance(struct parser *parser, struct node *object, struct node *class,
+                           unsigned flags)
 {
     struct node *test = NODE(parser->graph, OP_IS_INSTANCE, JAVA_INT, object, class);
     test->flags = flags;
@@ -311,7 +310,7 @@ void parse_type_test(struct parser *parser)
     if (!class) { /* Null needs no class, so one that is never loaded must not trap forever. */
         struct fork fork = fork_on(parser->builder, is_null(graph, object), 0.999F);
         enter_arm(parser->builder, fork.no);
-        deoptimize(parser, TRAP_UNRESOLVED);
+        emit_trap(parser, TRAP_UNRESOLVED);
         enter_arm(parser->builder, fork.yes);
         push(parser, constant_of(graph, is_cast ? JAVA_REFERENCE : JAVA_INT, 0));
         return;
@@ -321,7 +320,7 @@ void parse_type_test(struct parser *parser)
     if (!is_known && !facts_checked(class).is_exact && (is_cast || class_is_interface(class)))
         guess_only_class(parser, object, is_cast ? class : NULL);
     struct node *wanted = class_constant(graph, class);
-    struct node *test = emit_instance_test(parser, object, wanted, is_cast ? NODE_NULL_PASSES : 0);
+    struct node *test = test_instance(parser, object, wanted, is_cast ? NODE_NULL_PASSES : 0);
     if (is_cast)
         check(parser, is_true(graph, test), TRAP_CLASS_CAST, object, wanted);
     push(parser, is_cast ? object : test);

@@ -143,7 +143,7 @@ void emit_profiling(struct parser *parser, enum operation operation, void *addre
                     struct node *input);
 
 /* checks.c: guards and exceptions. */
-void deoptimize(struct parser *parser, enum trap trap);
+void emit_trap(struct parser *parser, enum trap trap);
 void guard(struct parser *parser, struct comparison comparison, enum trap trap);
 /* Throws the trap's exception unless the comparison holds. The details are for its message. */
 void check(struct parser *parser, struct comparison comparison, enum trap trap,
@@ -177,8 +177,8 @@ struct node *load_field(struct parser *parser, struct node *object, struct field
 void store_field(struct parser *parser, struct node *object, struct field *field,
                  struct node *value, unsigned flags);
 struct node *array_length_of(struct parser *parser, struct node *array);
-struct node *emit_instance_test(struct parser *parser, struct node *object, struct node *class,
-                                unsigned flags);
+struct node *test_instance(struct parser *parser, struct node *object, struct node *class,
+                           unsigned flags);
 /* NEW_INSTANCE, or NEW_ARRAY or BOX with their operand. */
 struct node *emit_allocation(struct parser *parser, enum operation operation, struct class *class,
                              struct node *operand);
