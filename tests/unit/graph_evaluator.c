@@ -126,9 +126,9 @@ static int64_t evaluate_integer(const struct node *node, int64_t x, int64_t y)
     case OP_MULTIPLY_HIGH:
         return (int64_t)((__int128)x * y >> 64);
     case OP_DIVIDE:
-        return y == -1 ? -x : x / y;
+        return y == -1 || !y ? -x : x / y;
     case OP_REMAINDER:
-        return y == -1 ? 0 : x % y;
+        return y == -1 || !y ? 0 : x % y;
     case OP_NEGATE:
         return -x;
     case OP_ABSOLUTE:
@@ -167,6 +167,7 @@ static int64_t evaluate_access(const struct node *node, const int64_t *in)
     bool is_element = operation == OP_LOAD_ELEMENT || operation == OP_STORE_ELEMENT;
     char *address =
         (char *)in[0] + (is_element ? ARRAY_DATA_OFFSET + in[1] * (int64_t)size : in[1]);
+    ASSERT(address, "node %u has no array", node->id);
     int64_t old = 0, value = in[node->input_count - 1];
     memcpy(&old, address, size);
     old = narrowed(node->memory_type, old);

@@ -218,6 +218,7 @@ void check_allocation(struct machine_code *code)
     struct checker checker = {
         .code = code,
         .cell_count = cell_count,
+        .user = code->graph->entry->first,
         .entries = ARENA_ARRAY(code->arena, contents, code->graph->blocks.count),
         .now = ARENA_ARRAY(code->arena, const struct node *, cell_count),
         .former = ARENA_ARRAY(code->arena, const struct node *, cell_count),

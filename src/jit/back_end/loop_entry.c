@@ -123,7 +123,7 @@ static value_list choose_residents(struct allocator *allocator, const struct loo
     }
     int total = __builtin_popcount(allocator->code->allocatable[kind]);
     int room = total - (intermediates > 1 ? intermediates : 1);
-    if ((int)chosen.count > room) {
+    if (chosen.count > 1 && (int)chosen.count > room) {
         qsort(chosen.items, chosen.count, sizeof(*chosen.items), heavier_first);
         /* One more is needed for loading those that are left out. */
         room = room - 1 > total / 2 ? room - 1 : total / 2;

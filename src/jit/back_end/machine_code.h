@@ -20,7 +20,7 @@ typedef uint32_t register_set;
 
 static inline register_set register_bit(int reg)
 {
-    return (register_set)1 << reg;
+    return (register_set)1 << (reg & (MAX_REGISTERS - 1));
 }
 
 #define FOR_EACH_REGISTER(reg, set)                                        \
@@ -96,7 +96,7 @@ struct instruction {
      * that only a frame state needs, so it must not be written before the site. */
     uint8_t shared_inputs;
     uint8_t temporary_count; /* General registers that are apart from all the others. */
-    int8_t temporaries[MAX_TEMPORARIES];
+    uint8_t temporaries[MAX_TEMPORARIES];
     register_set clobbers;   /* No input is in one of these, unless that is its hint. */
     bool is_call;            /* It moves its inputs itself, and no register survives it. */
     bool has_site;           /* With the node's state, if it has one. */

@@ -306,7 +306,7 @@ static void allocate_instruction(struct allocator *allocator, struct instruction
         evict_all(allocator, ~(register_set)0);
     }
     for (int i = 0; i < instruction->temporary_count; i++)
-        instruction->temporaries[i] = (int8_t)take_register(
+        instruction->temporaries[i] = (uint8_t)take_register(
             allocator, NULL, allocator->code->allocatable[0] & ~instruction->clobbers);
     int result_register = instruction->result ? instruction->result->defined_in : AT_HOME;
     if (result_register == ANY_REGISTER)

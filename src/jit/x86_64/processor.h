@@ -13,9 +13,8 @@ static inline bool may_use_avx2(void)
     return options.use_avx > 1 && __builtin_cpu_supports("avx2");
 }
 
-/* BMI1, BMI2 and lzcnt, which came with AVX2. */
+/* BMI1 and BMI2, and lzcnt, which every processor with those has. */
 static inline bool may_use_bit_manipulation(void)
 {
-    return options.use_avx > 1 && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("lzcnt");
+    return options.use_avx > 1 && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
 }

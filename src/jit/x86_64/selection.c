@@ -39,7 +39,7 @@ static void note_inputs(struct selection *selection, node_list *work, struct nod
 {
     bool is_state = is_part_of_state(user);
     for (uint32_t i = 0; i < user->input_count; i++) {
-        if (!user->inputs[i])
+        if (is_state && !user->inputs[i])
             continue;
         struct node_note *note = note_of(selection, user->inputs[i]);
         note->is_in_state |= is_state;

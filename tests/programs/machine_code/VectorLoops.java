@@ -1,0 +1,149 @@
+// flags: -Xbatch
+import java.util.Arrays;
+import java.util.Random;
+
+/** Loops that run in vectors: every length, overlapping arrays, and ranges that end too soon. */
+public class VectorLoops {
+    static final int SIZE = 150;
+    static final float[] ODD_FLOATS = {Float.NaN, 3e9f, -3e9f, -0f, Float.POSITIVE_INFINITY, 0x1p31f};
+
+    byte[] bytes = new byte[SIZE], otherBytes = new byte[SIZE];
+    char[] chars = new char[SIZE];
+    short[] shorts = new short[SIZE];
+    int[] ints = new int[SIZE], otherInts = new int[SIZE];
+    long[] longs = new long[SIZE];
+    float[] floats = new float[SIZE];
+    double[] doubles = new double[SIZE];
+    long results;
+
+    static void copy(int[] from, int source, int[] to, int target, int count) {
+        for (int i = 0; i < count; i++) to[target + i] = from[source + i] + 1;
+    }
+
+    static void shiftUp(int[] from, int[] to, int start, int end) {
+        for (int i = start; i < end; i++) to[i + 3] = from[i] ^ i;
+    }
+
+    static void smooth(int[] wave, int start, int end) {
+        for (int i = start; i <= end; i++) wave[i] = (wave[i] + wave[i + 1]) >> 1;
+    }
+
+    static void mixBytes(byte[] a, byte[] b, int key, int end) {
+        for (int i = 0; i < end; i++) a[i] = (byte) ((a[i] ^ b[i]) + key);
+    }
+
+    static void halveBytes(byte[] a, int end) {
+        for (int i = 0; i < end; i++) a[i] = (byte) (a[i] >> 1);
+    }
+
+    static void scaleShorts(short[] a, char[] b, int end) {
+        for (int i = 0; i < end; i++) a[i] = (short) (a[i] * 7 + (b[i] << 3));
+    }
+
+    static void inflate(byte[] from, char[] to, int end) {
+        for (int i = 0; i < end; i++) to[i] = (char) (from[i] & 0xff);
+    }
+
+    static void saturate(float[] a, float gain, int end) {
+        for (int i = 0; i < end; i++) a[i] = gain * a[i] * (1.5f - a[i] / 3);
+    }
+
+    static void quantise(float[] from, int[] to, int end) {
+        for (int i = 0; i < end; i++) to[i] = (int) from[i];
+    }
+
+    static void widen(int[] a, float[] b, double[] to, int end) {
+        for (int i = 0; i < end; i++) to[i] = Math.sqrt(a[i] & 0xffff) + b[i];
+    }
+
+    static void fillLongs(long[] a, long base, int end) {
+        for (int i = 0; i < end; i++) a[i] = (base + i) << 5;
+    }
+
+    static int dot(int[] a, int[] b, int end) {
+        int sum = 17;
+        for (int i = 0; i < end; i++) sum += a[i] * b[i];
+        return sum;
+    }
+
+    static long total(int[] a, int start, int end) {
+        long sum = -1;
+        for (int i = start; i < end; i++) sum += a[i];
+        return sum;
+    }
+
+    static int hash(char[] a, int end) {
+        int hash = 1;
+        for (int i = 0; i < end; i++) hash = 31 * hash + a[i];
+        return hash;
+    }
+
+    static int largest(short[] a, int end) {
+        int largest = -5;
+        for (int i = 0; i < end; i++) largest = Math.max(largest, a[i]);
+        return largest;
+    }
+
+    static void prefixSums(int[] a, int end) {
+        int sum = 0;
+        for (int i = 0; i < end; i++) a[i] = sum += a[i];
+    }
+
+    void refill(Random random) {
+        random.nextBytes(otherBytes);
+        for (int i = 0; i < SIZE; i++) {
+            otherInts[i] = random.nextInt();
+            floats[i] = random.nextInt(9) == 0 ? ODD_FLOATS[i % ODD_FLOATS.length] : otherInts[i] / 1e6f;
+        }
+    }
+
+    void run(int which, int start, int end, int shift) {
+        switch (which) {
+            case 0 -> copy(otherInts, start, ints, start + shift, end - start - Math.max(shift, 0));
+            case 1 -> copy(ints, start, ints, start + shift, end - start - Math.max(shift, 0));
+            case 2 -> shiftUp(shift > 0 ? ints : otherInts, ints, start, end - 3);
+            case 3 -> smooth(ints, start, end - 2);
+            case 4 -> mixBytes(bytes, otherBytes, shift, end);
+            case 5 -> halveBytes(bytes, end);
+            case 6 -> scaleShorts(shorts, chars, end);
+            case 7 -> inflate(bytes, chars, end);
+            case 8 -> saturate(floats, shift, end);
+            case 9 -> quantise(floats, ints, end);
+            case 10 -> widen(ints, floats, doubles, end);
+            case 11 -> fillLongs(longs, results, end);
+            case 12 -> results += dot(ints, otherInts, end);
+            case 13 -> results += total(otherInts, start, end);
+            case 14 -> results += hash(chars, end);
+            case 15 -> results += largest(shorts, end);
+            default -> prefixSums(ints, end);
+        }
+    }
+
+    long digest() {
+        int[] parts = {
+            Arrays.hashCode(bytes), Arrays.hashCode(chars), Arrays.hashCode(shorts), Arrays.hashCode(ints),
+            Arrays.hashCode(longs), Arrays.hashCode(floats), Arrays.hashCode(doubles)
+        };
+        return results = results * 31 + Arrays.hashCode(parts);
+    }
+
+    public static void main(String[] args) {
+        VectorLoops loops = new VectorLoops();
+        Random random = new Random(1);
+        for (int round = 0; round < 1500; round++) {
+            // Only the last rounds leave the arrays, so that the code is first compiled without that.
+            int excess = round < 1450 ? 0 : 12;
+            loops.refill(random);
+            for (int which = 0; which <= 16; which++) {
+                try {
+                    loops.run(which, 10 + random.nextInt(9) - excess, SIZE + excess - random.nextInt(round % 8 == 0 ? SIZE : 20),
+                            random.nextInt(21) - 10);
+                } catch (ArrayIndexOutOfBoundsException e) {
+                    loops.results += which;
+                }
+                if (round % 16 == 0 || excess > 0) loops.digest();
+            }
+            if (round % 100 == 99) System.out.println(loops.digest());
+        }
+    }
+}
