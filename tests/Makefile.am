@@ -50,3 +50,4 @@ unit_tests_SOURCES += tests/unit/graph_evaluator.c
 unit_tests_SOURCES += tests/unit/parallel_move_test.c
 unit_tests_SOURCES += tests/unit/random_graph.c
 unit_tests_SOURCES += tests/unit/random_graph.h
+EXTRA_DIST += tests/escape
