@@ -169,7 +169,8 @@ void analyze_runtime_call(struct analysis *analysis, struct node *call)
 {
     enum reference_use use = call->function->use;
     if (use == USE_ESCAPES) {
-        analyze_unknown(analysis, call, REASON_RUNTIME);
+        analyze_unknown(analysis, call,
+                        call->function->never_returns ? REASON_THROWN : REASON_RUNTIME);
         return;
     }
     if (use == USE_CLONES) {

@@ -9,9 +9,11 @@
 #include "jit/optimizing/escape/escape.h"
 #include "vm/mm/local_heap.h"
 
-static const struct runtime_function verify_unshared = {"local_heap_verify_unshared",
-                                                        local_heap_verify_unshared,
-                                                        EFFECT | COLLECTS, true, USE_INSPECTS};
+static const struct runtime_function verify_unshared = {.name = "local_heap_verify_unshared",
+                                                        .address = local_heap_verify_unshared,
+                                                        .effects = EFFECT | COLLECTS,
+                                                        .takes_thread = true,
+                                                        .use = USE_INSPECTS};
 
 /* Null unless the object is unshared. */
 static const struct escape_set *unshared_set(struct analysis *analysis, const struct node *object)

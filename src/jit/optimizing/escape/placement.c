@@ -154,7 +154,7 @@ static void place_allocation(struct placer *placer, struct node *node)
 {
     struct graph *graph = placer->graph;
     struct choice choice = {PLACE_HEAP, NULL};
-    if (!belongs_on_heap(node))
+    if (graph->compilation->directive->use_thread_local_heap && !belongs_on_heap(node))
         choice = dies_in_its_scope(placer->analysis, node) ? (struct choice){PLACE_LOCAL, NULL}
                                                            : choose_by_keeper(placer, node);
     record_verdict(placer, node, choice.placement);
@@ -208,7 +208,8 @@ void place_allocations(struct graph *graph)
         FOR_EACH_NODE(node, block) {
             if (is_allocation(node)) {
                 place_allocation(&placer, node);
-            } else if (node->operation == OP_CALL) {
+            } else if (node->operation == OP_CALL &&
+                       graph->compilation->directive->use_thread_local_heap) {
                 place_result(&placer, node);
                 expect_leftovers(&placer.garbage, node);
             }
