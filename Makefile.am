@@ -68,6 +68,7 @@ include src/jit/optimizing/escape/Makefile.am
 include src/jit/runtime/Makefile.am
 include src/jit/x86_64/Makefile.am
 include src/jdk/Makefile.am
+include src/java/Makefile.am
 include src/tools/Makefile.am
 include tests/Makefile.am
 include tests/classfile/Makefile.am

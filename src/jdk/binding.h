@@ -74,6 +74,7 @@ void thread_register_builtins(void);
 void unsafe_register_builtins(void);
 void method_handle_register_builtins(void);
 void reflection_register_builtins(void);
+void white_box_register_builtins(void);
 void support_register_builtins(void); /* Perf, ScopedMemoryAccess and the like. */
 
 /* Before the first thread starts: fault handlers, and the signals that the VM ignores. */

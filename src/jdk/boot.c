@@ -1,7 +1,9 @@
 /* The boot sequence. The order of the class library's part is fixed by what each initializer needs,
  * not by any specification. */
 #include "jdk/boot.h"
+#include "base/options.h"
 #include "jdk/binding.h"
+#include "jit/control/jit.h"
 #include "vm/call.h"
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
@@ -88,6 +90,9 @@ static void register_builtins(void)
     method_handle_register_builtins();
     reflection_register_builtins();
     support_register_builtins();
+    white_box_register_builtins();
+    if (options.compile_the_world)
+        compile_the_world_prepare();
 }
 
 struct thread *boot_vm(void)
@@ -95,6 +100,7 @@ struct thread *boot_vm(void)
     java_home_find();
     properties_initialize();
     heap_initialize();
+    jit_initialize();
     signals_initialize();
     thread_jni_functions = &jni_functions;
     struct thread *thread = thread_attach();
@@ -105,6 +111,8 @@ struct thread *boot_vm(void)
     classes_bootstrap(thread, java_home);
     exceptions_initialize(thread);
     start_class_library(thread);
+    if (options.compile_the_world)
+        compile_the_world(thread);
     compiler_hooks.start(thread);
     return thread;
 }

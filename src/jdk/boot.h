@@ -9,3 +9,8 @@ void java_home_find(void);
 void properties_initialize(void);
 /* Does both, and the rest. Returns the main thread, running. */
 struct thread *boot_vm(void);
+
+/* For -XX:+CompileTheWorld: before the first class loads, and once the class library has started.
+ */
+void compile_the_world_prepare(void);
+_Noreturn void compile_the_world(struct thread *thread);

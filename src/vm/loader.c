@@ -135,3 +135,14 @@ struct class_statistics class_statistics(void)
 {
     return (struct class_statistics){loaded_class_count, unloaded_class_count};
 }
+
+/* A hidden class that has a loader to itself was the first class that the loader made. */
+root loader_anchor(const struct loader *loader)
+{
+    if (loader->definer == loader)
+        return loader->object;
+    const struct class *class = loader->classes;
+    while (class->next_in_loader)
+        class = class->next_in_loader;
+    return class->mirror;
+}

@@ -47,6 +47,8 @@ struct loader *loader_of(struct thread *thread, struct object *class_loader);
 /* A loader for one hidden class of `definer`. It is permanent until the caller says otherwise. */
 struct loader *loader_create_for_hidden_class(struct thread *thread, struct loader *definer);
 void loader_create_boot(struct thread *thread);
+/* A root that keeps the loader alive when it is visited. */
+root loader_anchor(const struct loader *loader);
 /* Zeroed memory that lives as long as the loader. Thread-safe; never collects. */
 void *loader_allocate(struct loader *loader, size_t size);
 

@@ -12,3 +12,7 @@ struct graph *build_graph(struct compilation *compilation);
  * TRAP_UNRESOLVED or TRAP_UNUSUAL stands for code that was not analysed; any other is unreachable.
  * Null if the method cannot be built. */
 struct graph *build_summary_graph(struct compilation *compilation, struct method *method);
+
+/* Whether calls of the method may become a graph of the builder's own. Leaves out Unsafe's
+ * accesses. */
+bool method_has_intrinsic(const struct method *method);

@@ -1,5 +1,6 @@
 /* Finding a method's intrinsic. */
 #include "jit/builder/intrinsics.h"
+#include "jit/builder/builder.h"
 #include "jit/builder/runtime_functions.h"
 #include "vm/loader.h"
 #include <string.h>
@@ -27,6 +28,17 @@ static bool stands_for(const void *item, const void *key)
                                               strlen(intrinsic->descriptor)) == 0);
 }
 
+static const struct intrinsic *find_intrinsic(const struct method *method)
+{
+    pthread_once(&table_once, fill_table);
+    return hash_table_find(&table, method->name->hash, method, stands_for);
+}
+
+bool method_has_intrinsic(const struct method *method)
+{
+    return method->holder->loader == boot_loader && find_intrinsic(method);
+}
+
 /* The references escape, as they would into a method that nobody can see. */
 static void build_blackhole(struct parser *parser, const struct invocation *call)
 {
@@ -51,8 +63,6 @@ bool try_intrinsic(struct parser *parser, struct invocation *call)
     if (method->holder->name == SYMBOL("jdk/internal/misc/Unsafe") &&
         build_unsafe_access(parser, call))
         return true;
-    pthread_once(&table_once, fill_table);
-    const struct intrinsic *intrinsic =
-        hash_table_find(&table, method->name->hash, method, stands_for);
+    const struct intrinsic *intrinsic = find_intrinsic(method);
     return intrinsic && intrinsic->build(parser, call, intrinsic);
 }

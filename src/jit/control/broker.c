@@ -277,7 +277,7 @@ void broker_hold(bool holds)
 
 static void keep_loader(struct loader *loader, struct reference_visitor *visitor)
 {
-    visitor->visit(visitor, loader->definer == loader ? loader->object : loader->classes->mirror);
+    visitor->visit(visitor, loader_anchor(loader));
 }
 
 static void visit_compilations(struct reference_visitor *visitor)

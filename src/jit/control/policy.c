@@ -202,19 +202,17 @@ static struct compiled_code *loop_is_hot(struct thread *thread, struct method *m
 
 void compiled_countdown_ended(struct thread *thread, int32_t *countdown)
 {
+    const struct compiled_code *code = calling_code(thread);
+    struct method *method = code->method;
+    struct method_record *record = method->record;
+    count_compiled(record);
+    if (countdown == &record->call_countdown || !record->policy.compiled.loops_since_call) {
+        consider_method(thread, method);
+        return;
+    }
     struct frame_cursor place = frame_cursor_start(thread);
     frame_cursor_next(&place);
-    const struct compiled_code *code = calling_code(thread);
-    struct method_record *record = code->method->record;
-    /* The countdown may be that of a method that is inlined even below level 4. */
-    if (countdown != &record->call_countdown && countdown != &record->loop_countdown)
-        record = place.method->record;
-    struct method *method = record->method;
-    count_compiled(record);
-    bool is_own_loop = countdown == &record->loop_countdown && place.method == code->method;
-    if (!is_own_loop || !record->policy.compiled.loops_since_call) {
-        consider_method(thread, method);
-    } else if (consider_loop(thread, method, place.bci, code->level)) {
+    if (consider_loop(thread, method, place.bci, code->level)) {
         record->policy.awaited_loop = (uint16_t)place.bci;
         record->policy.patience = LOOP_PATIENCE;
         method->loop_countdown = 0;

@@ -2,7 +2,7 @@
  * racy, like the countdowns that they come from. */
 #pragma once
 
-#include "base/diagnostics.h"
+#include "jit/ir.h"
 
 /* How much a method has run, in the interpreter or in code that counts. */
 struct activity {
@@ -22,5 +22,8 @@ struct policy_state {
     _Atomic uint8_t
         refused_levels[2]; /* A bit for each, for the method's entry and for its loops. */
     uint8_t attempt;       /* How often its graph at level 4 has been too big. */
-    bool forces_inlining, forbids_inlining; /* WhiteBox's. */
+
+    /* WhiteBox's. */
+    bool forces_inlining, forbids_inlining;
+    _Atomic uint32_t trap_counts[TRAP_COUNT];
 };

@@ -105,24 +105,13 @@ static void settle_frames(void)
     newly_retired_bytes = 0;
 }
 
-static void stop_and_settle_frames(struct thread *thread)
+void stop_and_settle_frames(struct thread *thread)
 {
     world_stop(thread);
     pthread_mutex_lock(&code_mutex);
     settle_frames();
     pthread_mutex_unlock(&code_mutex);
     world_resume(thread);
-}
-
-/* A hidden class that has a loader to itself was the first class that the loader made. */
-static root anchor_of(const struct loader *loader)
-{
-    if (loader->definer == loader)
-        return loader->object;
-    const struct class *class = loader->classes;
-    while (class->next_in_loader)
-        class = class->next_in_loader;
-    return class->mirror;
 }
 
 static struct compiled_code *create_code(struct compilation *compilation)
@@ -140,7 +129,7 @@ static struct compiled_code *create_code(struct compilation *compilation)
     code->level = compilation->level;
     code->sites = sites;
     VECTOR_FOR_EACH(loader, &compilation->loaders)
-        code->loaders[code->loader_count++] = (struct used_loader){*loader, anchor_of(*loader)};
+        code->loaders[code->loader_count++] = (struct used_loader){*loader, loader_anchor(*loader)};
     return code;
 }
 

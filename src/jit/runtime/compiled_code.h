@@ -85,6 +85,11 @@ struct code_cache_usage code_cache_usage(void);
 struct compiled_code *calling_code(struct thread *thread);
 void deoptimize_calling_frame(struct thread *thread);
 
-/* Deoptimizes all compiled frames of all threads, and keeps their code. Returns their number.
- * May collect. */
-uint32_t deoptimize_all_frames(struct thread *thread);
+/* Deoptimizes all compiled frames of all threads, and returns their number. With a `reason` their
+ * code becomes not entrant. May collect. */
+uint32_t deoptimize_all_frames(struct thread *thread, const char *reason);
+/* Whether the cursor is at a compiled frame that will be deoptimized when its callee ends. */
+bool frame_awaits_deoptimization(const struct frame_cursor *cursor);
+/* Deoptimizes the frames of invalid code, and reclaims the code that is not entrant and has no
+ * frame. May collect. */
+void stop_and_settle_frames(struct thread *thread);

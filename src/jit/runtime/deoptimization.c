@@ -45,18 +45,37 @@ void deoptimize_calling_frame(struct thread *thread)
     condemn_frame(thread, &frame);
 }
 
-static void condemn_and_count(struct thread *owner, const struct machine_frame *frame, void *count)
+struct condemnation {
+    const char *reason;
+    uint32_t count;
+};
+
+static void condemn_and_count(struct thread *owner, const struct machine_frame *frame,
+                              void *context)
 {
-    *(uint32_t *)count += condemn_frame(owner, frame);
+    struct condemnation *condemnation = context;
+    condemnation->count += condemn_frame(owner, frame);
+    if (condemnation->reason)
+        code_make_not_entrant(frame->code, condemnation->reason);
 }
 
-uint32_t deoptimize_all_frames(struct thread *thread)
+uint32_t deoptimize_all_frames(struct thread *thread, const char *reason)
 {
-    uint32_t count = 0;
+    struct condemnation condemnation = {reason, 0};
     world_stop(thread);
-    machine_frames_visit_all(condemn_and_count, &count);
+    machine_frames_visit_all(condemn_and_count, &condemnation);
     world_resume(thread);
-    return count;
+    return condemnation.count;
+}
+
+bool frame_awaits_deoptimization(const struct frame_cursor *cursor)
+{
+    if (cursor->frame->kind != FRAME_COMPILED)
+        return false;
+    FOR_EACH_MACHINE_FRAME(frame, run_of(cursor->frame))
+    if (frame.own == cursor->compiled.frame_pointer)
+        return machine_frame_is_condemned(&frame);
+    return false;
 }
 
 /* Null unless the object is a box whose value has a place in its class's cache. */
