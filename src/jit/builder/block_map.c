@@ -82,7 +82,9 @@ static void describe_loops(struct compilation *compilation, struct block_map *ma
             if (!loop->stores.words)
                 loop->stores = bit_set_create(&compilation->arena, flow->code->max_locals + 2);
             for (uint32_t k = flow->blocks[i].first_access; k < flow->blocks[i].access_end; k++) {
-                if (flow->accesses.items[k].is_store)
+                uint32_t bci = flow->accesses.items[k].bci;
+                if (flow->accesses.items[k].is_store ||
+                    instruction_decode(flow->code->bytes, bci).opcode == BYTECODE_IINC)
                     bit_set_add(loop->stores, flow->accesses.items[k].local);
             }
         }
