@@ -255,10 +255,11 @@ stub stub_local_store
     pop %rax
     .cfi_adjust_cfa_offset -24
     open_run
+    and $-16, %rsp /* The caller may have no frame. */
     each_volatile save
     mov %r15, %rdi
     mov %r11, %rsi
-    mov %rax, %rdx
+    mov STUB_ARGUMENT(0), %rdx
     call local_heap_note_store
     each_volatile restore
     close_frame
