@@ -272,7 +272,14 @@ end_stub stub_deoptimize
 
 stub stub_unwind
     mov %rax, THREAD_EXCEPTION(%r15)
-    leave
+    mov THREAD_SCOPES(%r15), %rax /* The frame's own record is about to be overwritten. */
+    cmp %rbp, %rax
+    jae 1f
+    test %rax, %rax
+    jz 1f
+    mov SCOPE_OUTER(%rax), %rax
+    mov %rax, THREAD_SCOPES(%r15)
+1:  leave
     jmp stub_return
 end_stub stub_unwind
 
