@@ -38,7 +38,7 @@ example: all
 	EV='Escapes::*' ./winnow -Xbatch -cp example-classes Escapes
 
 mostlyclean-local:
-	rm -rf example-classes
+	rm -rf example-classes jdk
 
 BENCHMARKS = kernels compute apps/Javac.java
 bench: all

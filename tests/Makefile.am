@@ -51,3 +51,4 @@ unit_tests_SOURCES += tests/unit/parallel_move_test.c
 unit_tests_SOURCES += tests/unit/random_graph.c
 unit_tests_SOURCES += tests/unit/random_graph.h
 EXTRA_DIST += tests/escape
+unit_tests_SOURCES += tests/unit/control_group_test.c

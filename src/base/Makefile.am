@@ -26,3 +26,7 @@ libwinnow_a_SOURCES += src/base/vector.h
 libwinnow_a_SOURCES += src/base/clock.h
 libwinnow_a_SOURCES += src/base/processors.c
 libwinnow_a_SOURCES += src/base/processors.h
+libwinnow_a_SOURCES += src/base/control_group.c
+libwinnow_a_SOURCES += src/base/control_group.h
+libwinnow_a_SOURCES += src/base/jdk_release.c
+libwinnow_a_SOURCES += src/base/jdk_release.h

@@ -29,8 +29,7 @@ static const struct foreign_options groups[] = {
      "Flags VMOptionsFile"},
 
     {FOREIGN_WARNED, "has no effect on Winnow",
-     "MaxRAM M??RAMPercentage InitialRAMPercentage M??RAMFraction "
-     "ExitOnOutOfMemoryError CrashOnOutOfMemoryError OnOutOfMemoryError OnError "
+     "MinRAMPercentage *RAMFraction OnOutOfMemoryError OnError "
      "CompileOnly MaxJavaStackTraceDepth "
      "StackTraceInThrowable -Xcheck:jni -Xrs"},
 
@@ -44,7 +43,7 @@ static const struct foreign_options groups[] = {
      "NewRatio MaxNewSize OldSize MinHeapSize SoftMaxHeapSize *SurvivorRatio *TenuringThreshold "
      "M??HeapFreeRatio SoftRefLRUPolicyMSPerMB UseStringDeduplication StringTableSize UseTLAB "
      "ResizeTLAB TLABSize AlwaysPreTouch UseNUMA UseLargePages LargePageSizeInBytes "
-     "UseTransparentHugePages UseCompressedOops UseCompressedClassPointers UseContainerSupport "
+     "UseTransparentHugePages UseCompressedOops UseCompressedClassPointers "
      "*MetaspaceSize CompressedClassSpaceSize *PermSize ClassUnloading -Xnoclassgc -Xmaxf* "
      "-Xminf*"},
     /* HotSpot's compilers and locks. */

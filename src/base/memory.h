@@ -14,6 +14,16 @@ static inline size_t align_up(size_t size, size_t alignment)
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
+static inline size_t smaller(size_t left, size_t right)
+{
+    return left < right ? left : right;
+}
+
+static inline size_t larger(size_t left, size_t right)
+{
+    return left > right ? left : right;
+}
+
 #define KILOBYTE ((size_t)1024)
 #define MEGABYTE (1024 * KILOBYTE)
 #define GIGABYTE (1024 * MEGABYTE)

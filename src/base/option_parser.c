@@ -298,7 +298,5 @@ bool options_parse(const char *const *arguments, size_t count, bool ignore_unrec
     if (options_find("MaxDirectMemorySize")->was_set)
         options_set_property("sun.nio.MaxDirectMemorySize",
                              arena_format(&storage, "%zu", options.max_direct_memory_size));
-    if (options.print_flags_final)
-        options_print_values();
     return true;
 }

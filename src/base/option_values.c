@@ -80,6 +80,8 @@ static char *set_real(const struct option_description *option, const char *text)
     double value = strtod(text, &end);
     if (end == text || *end || !isfinite(value) || value < 0)
         return duplicate_text("expected a number that is not negative");
+    if (strstr(option->name, "Percentage") && value > 100)
+        return duplicate_text("expected a percentage, from 0 to 100");
     *(option_real *)option->value = value;
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* The boot sequence. The order of the class library's part is fixed by what each initializer needs,
  * not by any specification. */
 #include "jdk/boot.h"
-#include "base/options.h"
+#include "base/option_values.h"
 #include "jdk/binding.h"
 #include "jit/control/jit.h"
 #include "vm/call.h"
@@ -77,6 +77,8 @@ static void start_class_library(struct thread *thread)
     if (call_known(thread, METHOD_system_phase_2, false, false).i != 0)
         _exit(1);
     exit_if_failed(thread);
+    java_home_check(thread);
+    exit_if_failed(thread);
     call_known(thread, METHOD_system_phase_3);
     exit_if_failed(thread);
 }
@@ -101,6 +103,8 @@ struct thread *boot_vm(void)
     properties_initialize();
     heap_initialize();
     jit_initialize();
+    if (options.print_flags_final)
+        options_print_values();
     signals_initialize();
     thread_jni_functions = &jni_functions;
     struct thread *thread = thread_attach();

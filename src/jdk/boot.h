@@ -5,9 +5,14 @@
 
 /* Sets java_home, and refuses a JDK of another version. The options have been parsed. */
 void java_home_find(void);
+/* The JDK-shaped folder if it stands for java_home, so that child JVMs run on Winnow; else
+ * java_home itself. */
+const char *java_home_for_programs(void);
+/* Refuses a JDK that differs from what the VM knows. The boot loader has its modules. */
+void java_home_check(struct thread *thread);
 /* Adds the system properties that the VM supplies to those of the command line. */
 void properties_initialize(void);
-/* Does both, and the rest. Returns the main thread, running. */
+/* Does these, and the rest. Returns the main thread, running. */
 struct thread *boot_vm(void);
 
 /* For -XX:+CompileTheWorld: before the first class loads, and once the class library has started.

@@ -1,5 +1,6 @@
 /* What the JDK's native code asks of the operating system through the VM: libraries, mutexes,
  * printing and processors. */
+#include "base/options.h"
 #include "base/processors.h"
 #include "jdk/binding.h"
 #include "vm/exception.h"
@@ -95,7 +96,7 @@ EXPORT jint JVM_ActiveProcessorCount(void)
 
 EXPORT jboolean JVM_IsUseContainerSupport(void)
 {
-    return true;
+    return options.use_container_limits;
 }
 
 EXPORT jboolean JVM_SupportsCX8(void)

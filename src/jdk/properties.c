@@ -1,48 +1,14 @@
-/* Where the JDK is, and the system properties and arguments that the VM reports to it. */
+/* The system properties and arguments that the VM reports to it. */
+#include "base/jdk_release.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "config.h"
 #include "jdk/binding.h"
 #include "jdk/boot.h"
 #include "vm/native.h"
-#include <dlfcn.h>
-#include <limits.h>
 #include <stdlib.h>
 
-#define JAVA_VERSION "17"
-
-const char *java_home;
 static struct arena permanent;
-
-/* The JDK of the launcher that has loaded us; null if another program has. */
-static const char *launcher_home(void)
-{
-    Dl_info library;
-    void *launch = dlsym(RTLD_DEFAULT, "JLI_Launch");
-    if (!launch || !dladdr(launch, &library))
-        return NULL;
-    const char *path = library.dli_fname; /* HOME/lib/libjli.so */
-    return arena_format(&permanent, "%.*s/..", (int)(strrchr(path, '/') - path), path);
-}
-
-void java_home_find(void)
-{
-    static char path[PATH_MAX];
-    const char *home = launcher_home() ?: options_property("java.home") ?: getenv("WINNOW_JDK");
-    if (!home || !*home)
-        home = CONFIGURED_JDK;
-    java_home = realpath(home, path) ?: home;
-
-    const char *key = "JAVA_VERSION=\"";
-    const char *release = text_read_file(&permanent, arena_format(&permanent, "%s/release", home));
-    const char *line = release ? strstr(release, key) : NULL;
-    if (!line)
-        exit_with_error("%s is not a JDK; Winnow needs an OpenJDK " JAVA_VERSION, java_home);
-    const char *version = line + strlen(key);
-    if (strtol(version, NULL, 10) != strtol(JAVA_VERSION, NULL, 10))
-        exit_with_error("%s is JDK %.*s; Winnow needs an OpenJDK " JAVA_VERSION, java_home,
-                        (int)strcspn(version, "\""), version);
-}
 
 static const char *library_path(void)
 {
@@ -63,7 +29,7 @@ static const char *execution_mode(void)
 void properties_initialize(void)
 {
     const struct property defaults[] = {
-        {"java.home", java_home},
+        {"java.home", java_home_for_programs()},
         {"java.class.path", getenv("CLASSPATH") ?: ""},
         {"java.library.path", library_path()},
         {"sun.boot.library.path", arena_format(&permanent, "%s/lib", java_home)},
@@ -73,7 +39,7 @@ void properties_initialize(void)
         {"java.vm.info", execution_mode()},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
-        {"java.vm.specification.version", JAVA_VERSION},
+        {"java.vm.specification.version", REQUIRED_JDK},
         {"jdk.debug", "release"},
         {"sun.management.compiler", options.use_compiler ? "Winnow compiler" : NULL},
     };

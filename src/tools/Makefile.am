@@ -7,6 +7,19 @@ winnow_SOURCES += src/tools/help.h
 winnow_SOURCES += src/tools/java_arguments.c
 winnow_SOURCES += src/tools/java_arguments.h
 
+# The JDK-shaped folder lies beside libjvm.so, where the VM looks for it.
+MAKE_JDK_FOLDER = $(srcdir)/scripts/make-jdk-folder '$(JDK)' winnow
+
+all-local: jdk/bin/java
+jdk/bin/java: winnow scripts/make-jdk-folder
+	$(AM_V_GEN)$(MAKE_JDK_FOLDER) jdk
+
+install-exec-local: winnow
+	$(MAKE_JDK_FOLDER) '$(DESTDIR)$(pkglibdir)/jdk'
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkglibdir)/jdk'
+
 FORMAT_HELP = $(PYTHON) $(srcdir)/scripts/format_help.py ./winnow
 
 man1_MANS = winnow.1

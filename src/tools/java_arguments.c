@@ -117,3 +117,21 @@ void java_arguments_select_vm(struct arena *arena, char *const *arguments, const
             VECTOR_PUSH(arena, command, scan_word(&scan, word));
     }
 }
+
+void tool_arguments_select_vm(struct arena *arena, const char *tool, char *const *arguments,
+                              const char *library_folder, word_list *command)
+{
+    const char *our_selector = arena_format(arena, "-J-XXaltjvm=%s", library_folder);
+    VECTOR_PUSH(arena, command, our_selector);
+    /* By default jshell runs its snippets in a second VM, under a debugger. */
+    bool needs_engine = strcmp(tool, "jshell") == 0;
+    for (char *const *word = arguments; *word; word++)
+        needs_engine &= !text_after(*word, "--execution") && !text_after(*word, "-execution");
+    if (needs_engine)
+        VECTOR_PUSH(arena, command, "--execution=local");
+    for (; *arguments; arguments++) {
+        const char *option = text_after(*arguments, "-J");
+        VECTOR_PUSH(arena, command,
+                    option && is_one_of(option, vm_selectors) ? our_selector : *arguments);
+    }
+}

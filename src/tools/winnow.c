@@ -1,50 +1,37 @@
 /* The winnow command: runs the JDK's own launcher with Winnow as its VM.
  *
- * JDK_ALTERNATE_VM carries that choice on to child JVMs. */
+ * A copy of it is bin/java in the JDK-shaped folder. The other commands there are links to that
+ * copy, and run the JDK's tool of the same name. */
+#include "base/jdk_release.h"
 #include "config.h"
 #include "tools/help.h"
 #include "tools/java_arguments.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define REQUIRED_JDK 17
+struct installation {
+    const char *library_folder;
+    bool is_in_jdk_folder;
+};
 
-/* Beside the command in a build folder, else where `make install` puts it. */
-static const char *find_library_folder(struct arena *arena)
+/* libjvm.so is beside the command in a build folder, else where `make install` puts it. */
+static struct installation find_installation(struct arena *arena)
 {
-    static const char *const candidates[] = {".", INSTALLED_LIBRARY_FOLDER};
     char path[PATH_MAX];
     if (!realpath("/proc/self/exe", path))
         exit_with_error("cannot read /proc/self/exe: %s", strerror(errno));
-    const char *home = arena_format(arena, "%s", dirname(path));
+    bool is_in_jdk_folder = strcmp(basename(path), "java") == 0;
+    const char *home = text_copy(arena, path, (size_t)(strrchr(path, '/') - path));
+    const char *candidates[] = {".", is_in_jdk_folder ? "../.." : INSTALLED_LIBRARY_FOLDER};
     for (size_t i = 0; i < COUNT_OF(candidates); i++)
         if (realpath(arena_format(arena, "%s/%s", home, candidates[i]), path) &&
             access(arena_format(arena, "%s/libjvm.so", path), R_OK) == 0)
-            return arena_format(arena, "%s", path);
-    exit_with_error("libjvm.so is missing from %s/%s", home, INSTALLED_LIBRARY_FOLDER);
-}
-
-static const char *find_jdk(struct arena *arena)
-{
-    const char *jdk = getenv("WINNOW_JDK");
-    if (!jdk || !*jdk)
-        jdk = CONFIGURED_JDK;
-    const char *release = text_read_file(arena, arena_format(arena, "%s/release", jdk));
-    const char *key = "JAVA_VERSION=\"";
-    const char *line = release ? strstr(release, key) : NULL;
-    if (!line)
-        exit_with_error("%s is not a JDK; set WINNOW_JDK to the folder of an OpenJDK %d", jdk,
-                        REQUIRED_JDK);
-    const char *version = line + strlen(key);
-    if (strtol(version, NULL, 10) != REQUIRED_JDK)
-        exit_with_error("%s is JDK %.*s; set WINNOW_JDK to the folder of an OpenJDK %d", jdk,
-                        (int)strcspn(version, "\""), version, REQUIRED_JDK);
-    return jdk;
+            return (struct installation){arena_format(arena, "%s", path), is_in_jdk_folder};
+    exit_with_error("libjvm.so is missing from %s/%s", home, candidates[1]);
 }
 
 static bool asks_for_help(const char *argument)
@@ -55,22 +42,32 @@ static bool asks_for_help(const char *argument)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2)
+    SCRATCH_ARENA(arena);
+    struct installation installation = find_installation(&arena);
+    const char *tool = installation.is_in_jdk_folder ? basename(argv[0]) : "java";
+    bool is_java = strcmp(tool, "java") == 0;
+    if (is_java && argc < 2)
         exit_with_error("nothing to run; see winnow --help");
-    if (asks_for_help(argv[1])) {
+    if (is_java && asks_for_help(argv[1])) {
         print_help();
         return 0;
     }
-    SCRATCH_ARENA(arena);
-    const char *jdk = find_jdk(&arena);
-    const char *java = arena_format(&arena, "%s/bin/java", jdk);
-    const char *library_folder = find_library_folder(&arena);
-    setenv("JDK_ALTERNATE_VM", library_folder, true);
+    const char *jdk = getenv("WINNOW_JDK");
+    /* The JDK-shaped folder stands for the configured JDK. With another, a child JVM is started by
+     * that JDK's own launcher, which obeys this variable. */
+    if (jdk && *jdk)
+        setenv("JDK_ALTERNATE_VM", installation.library_folder, true);
+    else
+        jdk = CONFIGURED_JDK;
+    jdk_release_require(&arena, jdk);
 
     word_list command = {0};
-    VECTOR_PUSH(&arena, &command, java);
-    java_arguments_select_vm(&arena, argv + 1, jdk, library_folder, &command);
+    VECTOR_PUSH(&arena, &command, arena_format(&arena, "%s/bin/%s", jdk, tool));
+    if (is_java)
+        java_arguments_select_vm(&arena, argv + 1, jdk, installation.library_folder, &command);
+    else
+        tool_arguments_select_vm(&arena, tool, argv + 1, installation.library_folder, &command);
     VECTOR_PUSH(&arena, &command, NULL);
-    execv(java, (char *const *)command.items);
-    exit_with_error("cannot run %s: %s", java, strerror(errno));
+    execv(command.items[0], (char *const *)command.items);
+    exit_with_error("cannot run %s: %s", command.items[0], strerror(errno));
 }

@@ -1,5 +1,6 @@
 /* Makes the exceptions that the VM throws, with HotSpot's messages. */
 #include "vm/exception.h"
+#include "base/options.h"
 #include "vm/call.h"
 #include "vm/class_description.h"
 #include "vm/java_objects.h"
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Thrown when there is no memory for a new one. It has no stack trace. */
 static root spare_memory_error;
@@ -146,6 +148,14 @@ void throw_stack_overflow(struct thread *thread)
 
 void throw_out_of_memory(struct thread *thread, const char *message)
 {
+    if (options.crash_on_out_of_memory || options.exit_on_out_of_memory) {
+        printf("%s due to java.lang.OutOfMemoryError: %s\n",
+               options.crash_on_out_of_memory ? "Aborting" : "Terminating", message);
+        fflush(stdout);
+        if (options.crash_on_out_of_memory)
+            abort();
+        _exit(3);
+    }
     throw_without_java(thread, KNOWN_out_of_memory, message);
 }
 

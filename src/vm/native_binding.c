@@ -48,9 +48,9 @@ builtin_function *builtin_find(const struct method *method)
 void natives_initialize(const char *java_home)
 {
     char *path = format_text("%s/lib/libjava.so", java_home);
-    java_library = dlopen(path, RTLD_LAZY);
+    java_library = dlopen(path, RTLD_NOW);
     if (!java_library)
-        exit_with_error("cannot open the JDK's library: %s", dlerror());
+        exit_with_jdk_mismatch("%s", dlerror());
     free(path);
 }
 

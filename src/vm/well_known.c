@@ -1,8 +1,11 @@
 /* The tables behind well_known.h. */
 #include "vm/well_known.h"
-#include "base/options.h"
 #include "vm/loader.h"
+#include "vm/module.h"
+#include <stdarg.h>
+#include <stdio.h>
 
+const char *jdk_description;
 struct known_offsets offsets;
 struct class *known_classes[KNOWN_CLASS_COUNT];
 
@@ -73,12 +76,21 @@ int well_known_injected_fields(enum known_class which, struct injected_field *fi
     return count;
 }
 
+void exit_with_jdk_mismatch(const char *format, ...)
+{
+    char mismatch[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(mismatch, sizeof mismatch, format, arguments);
+    va_end(arguments);
+    exit_with_error("the JDK %s differs from those that Winnow knows: %s", jdk_description,
+                    mismatch);
+}
+
 static _Noreturn void report_missing(const struct known_member *member)
 {
-    const char *home = options_property("java.home");
-    exit_with_error("this build of the JDK (%s) is not supported: %s has no member %s %s",
-                    home ? home : "java.home is not set", class_names[member->class], member->name,
-                    member->descriptor);
+    exit_with_jdk_mismatch("%s has no %s %s %s", class_names[member->class],
+                           member->offset ? "field" : "method", member->name, member->descriptor);
 }
 
 void well_known_record_offsets(enum known_class which, struct class *class)
@@ -124,4 +136,15 @@ struct method *known_method(struct thread *thread, enum known_method which)
         report_missing(member);
     found_methods[which] = method;
     return method;
+}
+
+void well_known_check_all(struct thread *thread)
+{
+    for (size_t i = 0; i < KNOWN_CLASS_COUNT && !thread->exception; i++)
+        if (!class_try_load(thread, boot_loader, class_symbols[i]) && !thread->exception &&
+            package_find(boot_loader, package_name_of(class_symbols[i])))
+            exit_with_jdk_mismatch("it has no class %s", class_names[i]);
+    for (size_t i = 0; i < KNOWN_METHOD_COUNT && !thread->exception; i++)
+        if (known_classes[known_methods[i].class])
+            known_method(thread, i);
 }

@@ -61,3 +61,9 @@ void well_known_record_offsets(enum known_class which, struct class *class);
 /* These load the class, but do not initialize it. Null with an exception pending. May collect. */
 struct class *known_class(struct thread *thread, enum known_class which);
 struct method *known_method(struct thread *thread, enum known_method which);
+
+/* Looks up everything now, except in modules that the program lacks. May throw, and collect. */
+void well_known_check_all(struct thread *thread);
+
+extern const char *jdk_description; /* Its build and its folder. */
+_Noreturn void exit_with_jdk_mismatch(const char *format, ...) PRINTF_LIKE(1);

@@ -6,6 +6,7 @@ from pathlib import Path
 from support import run_program
 
 DESCRIBE = Path(__file__).with_name("Describe.java")
+FILL_HEAP = Path(__file__).with_name("FillHeap.java")
 
 
 class OptionsTest(unittest.TestCase):
@@ -13,6 +14,7 @@ class OptionsTest(unittest.TestCase):
         for option, message in (
             ("-XX:+DoEscapeAnalysys", "did you mean -XX:+DoEscapeAnalysis?"),
             ("-Xmx1t", "between 2m and 32g"),
+            ("-XX:MaxRAMPercentage=150", "from 0 to 100"),
             ("-javaagent:agent.jar", "does not support Java agents"),
         ):
             with self.subTest(option):
@@ -34,3 +36,15 @@ class OptionsTest(unittest.TestCase):
     def test_final_values_are_printed(self) -> None:
         result = run_program(DESCRIBE, "-Xmx64m", "-XX:+PrintFlagsFinal")
         self.assertRegex(result.stdout, r"MaxHeapSize += 67108864 .*\{command line\}")
+
+    def test_the_heap_is_a_percentage_of_the_memory(self) -> None:
+        options = "-XX:MaxRAM=1g -XX:MaxRAMPercentage=12.5 -XX:InitialRAMPercentage=50"
+        result = run_program(DESCRIBE, *options.split(), "-XX:+PrintFlagsFinal")
+        self.assertRegex(result.stdout, rf"MaxHeapSize += {128 << 20} ")
+        self.assertRegex(result.stdout, rf"InitialHeapSize += {128 << 20} ")
+
+    def test_a_full_heap_can_end_the_vm(self) -> None:
+        self.assertEqual(run_program(FILL_HEAP, "-Xmx16m"), (0, "survived\n", ""))
+        message = "Terminating due to java.lang.OutOfMemoryError: Java heap space\n"
+        result = run_program(FILL_HEAP, "-Xmx16m", "-XX:+ExitOnOutOfMemoryError")
+        self.assertEqual(result, (3, message, ""))

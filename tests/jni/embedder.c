@@ -54,7 +54,7 @@ int main(int count, char **arguments)
     PRINT(create(&other_vm, (void **)&other_env, &request));
     PRINT((*vm)->GetEnv(vm, (void **)&other_env, JNI_VERSION_10 + 1));
     print_property(env, "greeting");
-    print_property(env, "java.home");
+    print_property(env, "sun.boot.library.path");
 
     pthread_t thread;
     pthread_create(&thread, NULL, use_from_another_thread, NULL);

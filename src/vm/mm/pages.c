@@ -1,11 +1,8 @@
 /* Memory straight from the kernel: see pages.h. */
 #include "vm/mm/pages.h"
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     PAGE_BYTES = 4096,
@@ -69,22 +66,4 @@ void pages_clear(char *start, char *end)
     memset(start, 0, (size_t)(round_up(start, PAGE_BYTES) - start));
     pages_discard(start, end);
     memset(page_start(end), 0, (size_t)(end - page_start(end)));
-}
-
-static size_t lower_to_limit_in(const char *path, size_t memory)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return memory;
-    char line[32];
-    size_t limit = fgets(line, sizeof line, file) ? strtoull(line, NULL, 10) : 0;
-    fclose(file);
-    return limit && limit < memory ? limit : memory;
-}
-
-size_t available_memory(void)
-{
-    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * PAGE_BYTES;
-    memory = lower_to_limit_in("/sys/fs/cgroup/memory.max", memory);
-    return lower_to_limit_in("/sys/fs/cgroup/memory/memory.limit_in_bytes", memory);
 }

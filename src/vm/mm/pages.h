@@ -15,6 +15,3 @@ void pages_prefer_huge(char *start, const char *end);
 void pages_discard(char *start, const char *end);
 /* Zeroes the range, and gives it back if it is large. */
 void pages_clear(char *start, char *end);
-
-/* The physical memory, or the container's limit if that is lower. */
-size_t available_memory(void);

@@ -1,10 +1,13 @@
 /* How large the heap and its spaces are. The nursery follows the share of time that collections
  * take; the old space follows the live data. */
+#include "base/control_group.h"
 #include "base/options.h"
 #include "vm/mm/collector.h"
 #include "vm/mm/pages.h"
 #include "vm/mm/spaces.h"
+#include <unistd.h>
 
+#define SMALLEST_DEFAULT_HEAP (8 * MEGABYTE)
 #define LARGEST_DEFAULT_HEAP (30 * GIGABYTE)
 #define SMALLEST_NURSERY (256 * KILOBYTE)
 #define LARGEST_NURSERY GIGABYTE
@@ -15,11 +18,29 @@ static size_t wanted_nursery_size, first_nursery_size;
 static uint64_t last_collection_end;
 static double recent_pauses, recent_time; /* Sums that halve at each collection. */
 
-static size_t default_max_size(void)
+static size_t available_memory(void)
 {
-    size_t quarter = smaller(available_memory() / 4, LARGEST_DEFAULT_HEAP);
-    return larger(align_up(quarter, HUGE_PAGE_SIZE),
-                  larger(options.initial_heap_size, options.nursery_size / 2 * 3));
+    if (options.max_ram)
+        return options.max_ram;
+    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+    return options.use_container_limits ? smaller(physical, control_group_memory("")) : physical;
+}
+
+static size_t share_of_memory(double percentage)
+{
+    double share = (double)available_memory() * percentage / 100;
+    return align_up(smaller((size_t)share, LARGEST_DEFAULT_HEAP), HUGE_PAGE_SIZE);
+}
+
+static void choose_default_sizes(void)
+{
+    if (!options.max_heap_size)
+        options.max_heap_size =
+            larger(larger(share_of_memory(options.max_ram_percentage), SMALLEST_DEFAULT_HEAP),
+                   larger(options.initial_heap_size, options.nursery_size / 2 * 3));
+    if (!options.initial_heap_size && options.initial_ram_percentage > 0)
+        options.initial_heap_size =
+            smaller(share_of_memory(options.initial_ram_percentage), options.max_heap_size);
 }
 
 static void resize_nursery(void)
@@ -61,8 +82,7 @@ static void adapt_nursery(uint64_t start, uint64_t end)
 
 void sizing_initialize(void)
 {
-    if (!options.max_heap_size)
-        options.max_heap_size = default_max_size();
+    choose_default_sizes();
     size_t max_size = options.max_heap_size & -(size_t)OBJECT_ALIGNMENT;
     size_t largest = options.nursery_size ? smaller(options.nursery_size, max_size)
                                           : smaller(max_size / 3, LARGEST_NURSERY);

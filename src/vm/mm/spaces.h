@@ -38,16 +38,6 @@ enum {
     USED_RANGE_COUNT = 3
 };
 
-static inline size_t smaller(size_t left, size_t right)
-{
-    return left < right ? left : right;
-}
-
-static inline size_t larger(size_t left, size_t right)
-{
-    return left > right ? left : right;
-}
-
 static inline bool is_young(const void *address)
 {
     return (const char *)address >= heap_layout.nursery_start;
