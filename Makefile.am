@@ -72,3 +72,4 @@ include src/java/Makefile.am
 include src/tools/Makefile.am
 include tests/Makefile.am
 include tests/classfile/Makefile.am
+include tests/generator/Makefile.am

@@ -7,7 +7,8 @@ PYTHON_FOR_TESTS = WINNOW_BUILD='$(abs_builddir)' $(PYTHON) -B
 
 # One after the other, since each keeps two processors busy.
 check-local:
-	$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-unit check-verdicts check-commands check-programs
+	$(MAKE) $(AM_MAKEFLAGS) -j1 --keep-going check-unit check-verdicts check-commands check-programs \
+		check-generated
 
 check-unit: unit-tests
 	./unit-tests --jobs 2 --timeout 120

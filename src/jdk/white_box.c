@@ -95,5 +95,5 @@ void white_box_register_builtins(void)
             VECTOR_PUSH(NULL, &builtins,
                         (struct builtin){classes[i].class_name, each->name, NULL, dispatch});
     builtins_register(builtins.items, builtins.count);
-    white_box_count_traps();
+    white_box_count_events();
 }

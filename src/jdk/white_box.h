@@ -22,8 +22,8 @@ extern const struct white_box_native white_box_compiler_natives[], white_box_fla
 
 /* A String argument; empty for null. */
 const char *white_box_text(struct white_box_call *call, int index);
-/* Counts deoptimizations from now on. */
-void white_box_count_traps(void);
+/* Counts optimizations and deoptimizations from now on. */
+void white_box_count_events(void);
 
 #define INT_RESULT(number) ((union value){.i = (int32_t)(number)})
 #define NO_RESULT ((union value){0})

@@ -14,6 +14,7 @@
 #include "vm/java_objects.h"
 #include "vm/java_string.h"
 #include "vm/loader.h"
+#include "vm/mm/allocation_site.h"
 #include "vm/mm/heap.h"
 #include <string.h>
 
@@ -235,8 +236,12 @@ static union value reclaim_code(struct white_box_call *call)
     return NO_RESULT;
 }
 
-static void count_trap(const struct event *event)
+static void count_event(const struct event *event)
 {
+    if (event->kind == EVENT_DONE && event->level == LEVEL_OPTIMIZED) {
+        event->method->record->policy.optimizations++;
+        event->method->record->policy.removed_allocations += event->removed_allocations;
+    }
     if (event->kind != EVENT_DEOPTIMIZED || !event->trap_method)
         return;
     for (enum trap trap = 0; trap < TRAP_COUNT; trap++)
@@ -244,9 +249,9 @@ static void count_trap(const struct event *event)
             method_record_of(event->method)->policy.trap_counts[trap]++;
 }
 
-void white_box_count_traps(void)
+void white_box_count_events(void)
 {
-    event_listen(count_trap);
+    event_listen(count_event);
 }
 
 static union value get_trap_count(struct white_box_call *call)
@@ -269,6 +274,30 @@ static union value get_trap_count(struct white_box_call *call)
 static union value get_invalidation_count(struct white_box_call *call)
 {
     return INT_RESULT(state_of(call)->invalidations);
+}
+
+static union value get_optimization_count(struct white_box_call *call)
+{
+    return INT_RESULT(state_of(call)->optimizations);
+}
+
+static union value get_removal_count(struct white_box_call *call)
+{
+    return INT_RESULT(state_of(call)->removed_allocations);
+}
+
+/* The site of a compilation's scopes bears its method's name, and each rewind is a check. */
+static union value get_rewind_count(struct white_box_call *call)
+{
+    const char *name =
+        arena_format(&call->arena, "%s::%s", class_external_name(call->method->holder),
+                     call->method->name->text);
+    uint32_t count = 0;
+    for (uint32_t site = 1; site < allocation_site_count(); site++) {
+        if (strcmp(allocation_site_at(site)->description, name) == 0)
+            count += allocation_site_at(site)->checks;
+    }
+    return INT_RESULT(count);
 }
 
 /* Profiles and inlining. */
@@ -380,6 +409,9 @@ const struct white_box_native white_box_compiler_natives[] = {
     {"forceNMethodSweep", reclaim_code},
     {"getMethodTrapCount0", get_trap_count},
     {"getMethodDecompileCount0", get_invalidation_count},
+    {"getMethodOptimizationCount", get_optimization_count},
+    {"getMethodRemovedAllocationCount", get_removal_count},
+    {"getMethodRewindCount", get_rewind_count},
     {"clearMethodState0", clear_state},
     {"markMethodProfiled", mark_profiled},
     {"getMethodData0", get_profile},

@@ -54,6 +54,7 @@ struct compilation {
     struct graph *graph;
     const char *pass_name; /* For crash reports. */
     uint32_t bytecodes;    /* Parsed, the inlined ones included. */
+    uint32_t removed_allocations;
 
     /* What the code needs. Installing takes over the roots; otherwise they are released. */
     VECTOR(struct assumption) assumptions;

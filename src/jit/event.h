@@ -36,7 +36,7 @@ struct event {
     bool is_blocking;
     enum bailout bailout; /* Of a failure: none if it was compiled, but could not be installed. */
     int64_t nanoseconds;  /* That it took, when done or failed. */
-    uint32_t bytecodes, code_size;
+    uint32_t bytecodes, code_size, removed_allocations;
 };
 
 /* Thread-safe, in either state, with any lock held or the world stopped. Never collects. The

@@ -111,6 +111,7 @@ void task_run(struct thread *thread, const struct task *task, const struct compi
     event.nanoseconds = clock_nanoseconds(CLOCK_MONOTONIC) - start;
     event.bytecodes = compilation->bytecodes;
     event.code_size = compilation->code_size;
+    event.removed_allocations = compilation->removed_allocations;
     discard(compilation);
     task->method->record->policy.last_failure = event.bailout ? event.reason : NULL;
     event_report(&event);

@@ -223,6 +223,11 @@ void trace_summary(struct analysis *analysis, const struct summary *summary)
 
 /* The verdicts. */
 
+static bool is_removed(const struct verdict *verdict)
+{
+    return verdict->final_frequency <= RARE_SHARE * verdict->frequency;
+}
+
 static void print_verdict(FILE *trace, struct arena *arena, const struct verdict *verdict)
 {
     static const char *const placements[] = {
@@ -240,7 +245,7 @@ static void print_verdict(FILE *trace, struct arena *arena, const struct verdict
             escape_state_name(verdict->state));
     if (verdict->final_frequency == 0)
         fputs("removed", trace);
-    else if (verdict->final_frequency <= RARE_SHARE * verdict->frequency)
+    else if (is_removed(verdict))
         fputs("removed except on rare paths", trace);
     else
         fputs(placements[verdict->placement], trace);
@@ -255,7 +260,7 @@ static void print_verdict(FILE *trace, struct arena *arena, const struct verdict
 void trace_escapes(struct graph *graph)
 {
     struct analysis *analysis = graph->escapes;
-    if (!analysis || !analysis->sets.trace)
+    if (!analysis)
         return;
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block) {
@@ -263,6 +268,10 @@ void trace_escapes(struct graph *graph)
                 node->allocation->verdict->final_frequency += block->frequency;
         }
     }
+    VECTOR_FOR_EACH(verdict, &analysis->verdicts)
+        graph->compilation->removed_allocations += is_removed(*verdict);
+    if (!analysis->sets.trace)
+        return;
     VECTOR_FOR_EACH(verdict, &analysis->verdicts)
         print_verdict(analysis->sets.trace, graph->arena, *verdict);
     finish(analysis, true);

@@ -147,6 +147,16 @@ public final class WhiteBox {
         return getMethodDecompileCount0(method);
     }
 
+    // What level 4 has done. These three are Winnow's own.
+
+    public native int getMethodOptimizationCount(Executable method);
+
+    /** The allocations that its compilations have removed, at least from the frequent paths. */
+    public native int getMethodRemovedAllocationCount(Executable method);
+
+    /** How often its code has freed thread-local objects. Counted only under VerifyEscapes. */
+    public native int getMethodRewindCount(Executable method);
+
     // Profiles and inlining
 
     /** Forgets counts, the profile and failures to compile. */
