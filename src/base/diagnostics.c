@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+struct exit_hooks exit_hooks;
+
 static void finish_message(const char *format, va_list arguments)
 {
     vfprintf(stderr, format, arguments);
@@ -20,6 +22,8 @@ void exit_with_error(const char *format, ...)
     fputs("winnow: ", stderr);
     finish_message(format, arguments);
     va_end(arguments);
+    if (exit_hooks.abort)
+        exit_hooks.abort();
     _exit(1); /* Exit handlers would tear down libraries that other threads still use. */
 }
 

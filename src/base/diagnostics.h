@@ -12,6 +12,13 @@
 #define UNUSED __attribute__((unused))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* What a program that embeds the VM wants called before the VM ends the process. Either may be
+ * null. The first is for System.exit and Runtime.halt, the second for every failure. */
+extern struct exit_hooks {
+    void (*exit)(int status);
+    void (*abort)(void);
+} exit_hooks;
+
 /* For what the user can mend: prints "winnow: MESSAGE" on standard error and exits with 1. */
 _Noreturn void exit_with_error(const char *format, ...) PRINTF_LIKE(1);
 

@@ -4,6 +4,7 @@
 #include "jdk/crash_report.h"
 #include "jdk/thread_dump.h"
 #include "vm/compiler_hooks.h"
+#include "vm/forced_exception.h"
 #include <dlfcn.h>
 #include <libunwind.h>
 #include <stdlib.h>
@@ -71,11 +72,17 @@ static void print_report(const siginfo_t *cause, void *context)
         print_java_stack(current_thread);
 }
 
-static void handle_fault(int number, siginfo_t *cause, void *context)
+static bool recover(struct thread *thread, const siginfo_t *cause, void *context)
+{
+    if (cause->si_signo == SIGBUS && cause->si_code == BUS_ADRERR)
+        return thread->state == THREAD_RUNNING && thread_survive_memory_fault(thread, context);
+    return compiler_hooks.handle_fault(thread, cause->si_signo, context);
+}
+
+static void handle_fault(UNUSED int number, siginfo_t *cause, void *context)
 {
     static _Atomic pid_t reporter;
-    if (number != SIGABRT && cause->si_code > 0 && current_thread &&
-        compiler_hooks.handle_fault(current_thread, number, context))
+    if (current_thread && cause->si_code > 0 && recover(current_thread, cause, context))
         return;
     pid_t first = 0;
     if (atomic_compare_exchange_strong(&reporter, &first, gettid()))
@@ -83,6 +90,8 @@ static void handle_fault(int number, siginfo_t *cause, void *context)
     else if (first != gettid())
         sleep(10); /* The first thread's report ends the process. */
     signal(SIGABRT, SIG_DFL);
+    if (exit_hooks.abort)
+        exit_hooks.abort();
     abort();
 }
 

@@ -5,6 +5,7 @@
 #include "jdk/boot.h"
 #include "vm/call.h"
 #include <stdlib.h>
+#include <string.h>
 
 static _Atomic enum {
     VM_ABSENT,
@@ -42,8 +43,13 @@ static bool parse_options(const JavaVMInitArgs *arguments)
 {
     static struct arena kept; /* The options point into it. */
     const char **texts = ARENA_ARRAY(&kept, const char *, arguments->nOptions);
-    for (jint i = 0; i < arguments->nOptions; i++)
+    for (jint i = 0; i < arguments->nOptions; i++) {
         texts[i] = arena_format(&kept, "%s", arguments->options[i].optionString);
+        if (strcmp(texts[i], "exit") == 0)
+            exit_hooks.exit = arguments->options[i].extraInfo;
+        else if (strcmp(texts[i], "abort") == 0)
+            exit_hooks.abort = arguments->options[i].extraInfo;
+    }
     return options_parse(texts, (size_t)arguments->nOptions, arguments->ignoreUnrecognized);
 }
 
@@ -160,6 +166,8 @@ EXPORT void JVM_BeforeHalt(void)
 EXPORT void JVM_Halt(jint status)
 {
     end_vm(enter_vm(current_thread));
+    if (exit_hooks.exit)
+        exit_hooks.exit(status);
     exit(status);
 }
 

@@ -140,7 +140,7 @@ EXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv *env, UNUSED jclass unused, jc
     ENTER_VM(env);
     const struct class *class = class_from_jni(mirror);
     bool enabled =
-        class->loader == boot_loader ? options.system_assertions : options.user_assertions;
+        class->loader->definer == boot_loader ? options.system_assertions : options.user_assertions;
     size_t closest = 1;
     VECTOR_FOR_EACH(rule, &options.assertion_rules) {
         size_t closeness = rule_closeness(rule, class_external_name(class));

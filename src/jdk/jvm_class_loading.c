@@ -1,5 +1,6 @@
 /* The JVM_* functions that find and define classes, and intern strings. */
 #include "jdk/class_natives.h"
+#include "vm/access.h"
 #include "vm/dictionary.h"
 #include "vm/exception.h"
 #include "vm/java_objects.h"
@@ -74,13 +75,15 @@ EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 }
 
 EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize,
-                                      jobject loader, UNUSED jclass caller)
+                                      jobject loader, jclass caller)
 {
     ENTER_VM(env);
     struct class *class = try_load(thread, loader_of(thread, from_jni(loader)), name);
     if (!class && !thread->exception)
         throw_new(thread, "java/lang/ClassNotFoundException", name ? "%s" : NULL, name);
-    if (!class || (initialize && !class_initialize(thread, class)))
+    if (!class ||
+        (loader && caller && !check_package_access(thread, class_from_jni(caller), class)) ||
+        (initialize && !class_initialize(thread, class)))
         return NULL;
     return class_to_jni(thread, class);
 }

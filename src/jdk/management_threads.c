@@ -141,13 +141,12 @@ static struct handle_list synchronizers_of(struct thread *thread, const struct o
     return handles_since(thread, first);
 }
 
-/* An int[] that says of each monitor that the frame which locked it is unknown. */
-static struct object *unknown_depths(struct thread *thread, int32_t count)
+static struct object *int_array(struct thread *thread, const int32_t *values, int32_t count)
 {
-    struct object *depths = allocate_array(thread, primitive_array_classes[JAVA_INT], count);
-    if (depths)
-        memset(ARRAY_DATA(int32_t, depths), -1, count * sizeof(int32_t));
-    return depths;
+    struct object *array = allocate_array(thread, primitive_array_classes[JAVA_INT], count);
+    if (array && count)
+        memcpy(ARRAY_DATA(int32_t, array), values, count * sizeof(int32_t));
+    return array;
 }
 
 /* Null with an exception pending. */
@@ -160,7 +159,8 @@ static struct object *create_info(struct thread *thread, const struct thread_sna
     struct handle_list held = request.monitors ? snapshot->monitors : (struct handle_list){0};
     struct handle_list owned = synchronizers_of(thread, *snapshot->peer, request.synchronizers);
     handle trace = handle_create(thread, snapshot_stack_trace(thread, snapshot));
-    handle depths = handle_create(thread, *trace ? unknown_depths(thread, held.count) : NULL);
+    handle depths = handle_create(
+        thread, *trace ? int_array(thread, snapshot->monitor_depths.items, held.count) : NULL);
     handle monitors = handle_create(
         thread, *depths ? array_from_handles(thread, "java/lang/Object", held) : NULL);
     handle synchronizers = handle_create(

@@ -66,13 +66,17 @@ static void print_thread(FILE *stream, const struct thread_snapshot *snapshot)
             FIELD(bool, peer, offsets.thread_daemon) ? " daemon" : "",
             FIELD(int32_t, peer, offsets.thread_priority), snapshot->system_id, text->activity,
             text->state);
+    const int32_t *depths = snapshot->monitor_depths.items;
+    int32_t next = 0;
     VECTOR_FOR_EACH(frame, &snapshot->frames) {
         thread_dump_print_frame(stream, frame->method, frame->bci);
         if (frame == snapshot->frames.items && *snapshot->awaited)
             print_lock(stream, text->awaiting, *snapshot->awaited);
+        while (next < snapshot->monitors.count && depths[next] == frame - snapshot->frames.items)
+            print_lock(stream, "locked", snapshot->monitors.items[next++]);
     }
-    for (int32_t i = 0; i < snapshot->monitors.count; i++)
-        print_lock(stream, "locked", snapshot->monitors.items[i]);
+    while (next < snapshot->monitors.count)
+        print_lock(stream, "locked by native code", snapshot->monitors.items[next++]);
     fputc('\n', stream);
 }
 

@@ -1,5 +1,6 @@
 /* See thread_snapshot.h. */
 #include "jdk/thread_snapshot.h"
+#include "base/hash_table.h"
 #include "vm/exception.h"
 #include "vm/frame.h"
 #include "vm/loader.h"
@@ -72,6 +73,50 @@ static void record_frames(struct thread *thread, struct arena *arena, struct thr
     }
 }
 
+struct lock_recorder {
+    struct lock_visitor visitor;
+    struct thread *thread;
+    struct arena *arena;
+    struct thread_snapshot *snapshot;
+    int32_t max_depth;
+    struct hash_table seen;
+};
+
+static bool is_same_object(const void *item, const void *key)
+{
+    return item == key;
+}
+
+static void record_lock(struct lock_visitor *visitor, struct object *locked)
+{
+    struct lock_recorder *recorder = (struct lock_recorder *)visitor;
+    uint32_t hash = hash_word((uintptr_t)locked);
+    if (!hash_table_find(&recorder->seen, hash, locked, is_same_object))
+        hash_table_add(&recorder->seen, hash, locked);
+    else if (visitor->depth < 0)
+        return;
+    if (visitor->depth >= recorder->max_depth || locked == *recorder->snapshot->awaited)
+        return;
+    handle_create(recorder->thread, locked);
+    VECTOR_PUSH(recorder->arena, &recorder->snapshot->monitor_depths, visitor->depth);
+}
+
+/* What the thread holds and no frame accounts for, native code has entered. */
+static void record_monitors(struct thread *thread, struct arena *arena, struct thread *owner,
+                            struct thread_snapshot *snapshot, int32_t max_depth)
+{
+    handle held = thread->handle_top;
+    int32_t held_count = monitors_held_by(thread, owner);
+    handle first = thread->handle_top;
+    struct lock_recorder recorder = {{record_lock, 0}, thread,    arena,
+                                     snapshot,         max_depth, .seen = {.arena = arena}};
+    frames_visit_locks(owner, &recorder.visitor);
+    recorder.visitor.depth = -1;
+    for (int32_t i = 0; i < held_count; i++)
+        record_lock(&recorder.visitor, held[i]);
+    snapshot->monitors = handles_since(thread, first);
+}
+
 static void record_state(struct thread *thread, struct thread *owner,
                          struct thread_snapshot *snapshot)
 {
@@ -85,8 +130,6 @@ static void record_state(struct thread *thread, struct thread *owner,
     snapshot->wait_count = owner->wait_count;
     snapshot->awaited = handle_create(thread, awaited_object(owner));
     snapshot->awaited_owner = handle_create(thread, awaited_peer(owner));
-    snapshot->monitors.items = thread->handle_top;
-    snapshot->monitors.count = monitors_held_by(thread, owner);
 }
 
 struct thread_snapshot *take_snapshots(struct thread *thread, struct arena *arena,
@@ -99,6 +142,7 @@ struct thread_snapshot *take_snapshots(struct thread *thread, struct arena *aren
         snapshots[i].peer = &peers.items[i];
         if (owner && owner->java_thread == peers.items[i]) {
             record_state(thread, owner, &snapshots[i]);
+            record_monitors(thread, arena, owner, &snapshots[i], max_depth);
             record_frames(thread, arena, owner, &snapshots[i], max_depth);
         }
     }

@@ -25,7 +25,8 @@ struct thread_snapshot {
     uint64_t block_count, wait_count;
     handle awaited;       /* The monitor or the blocker that it is waiting for; may hold null. */
     handle awaited_owner; /* The peer that holds it; may hold null. */
-    struct handle_list monitors;          /* Those that it holds. */
+    struct handle_list monitors;    /* Those that it holds, newest first, once for each entry. */
+    VECTOR(int32_t) monitor_depths; /* The frame that entered each; -1 for native code. */
     VECTOR(struct frame_snapshot) frames; /* Newest first, hidden ones too, as in HotSpot. */
 };
 

@@ -3,6 +3,7 @@
 #include "jdk/callers.h"
 #include "jdk/thread_snapshot.h"
 #include "vm/exception.h"
+#include "vm/forced_exception.h"
 #include "vm/java_string.h"
 #include "vm/monitor.h"
 #include "vm/native.h"
@@ -25,26 +26,33 @@ EXPORT void JVM_Interrupt(JNIEnv *env, jobject peer)
         thread_wake(target, WAKE_INTERRUPT | WAKE_PERMIT);
 }
 
-static void refuse(JNIEnv *env, const char *method)
+/* Early updates of the JDK import it. */
+EXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject peer)
 {
     ENTER_VM(env);
-    throw_new(thread, "java/lang/UnsupportedOperationException",
-              "Winnow does not support Thread.%s", method);
+    return thread_of_peer(from_jni(peer)) != NULL;
 }
 
-EXPORT void JVM_StopThread(JNIEnv *env, jobject peer UNUSED, jobject throwable UNUSED)
+EXPORT void JVM_StopThread(JNIEnv *env, jobject peer, jobject throwable)
 {
-    refuse(env, "stop");
+    ENTER_VM(env);
+    if (FIELD(int32_t, from_jni(peer), offsets.thread_status) == STATUS_NEW)
+        FIELD(bool, from_jni(peer), offsets.thread_is_stillborn) = true;
+    thread_force_exception(thread, (handle)peer, (handle)throwable);
+    if (exception_is_forced(thread))
+        throw_forced_exception(thread);
 }
 
 EXPORT void JVM_SuspendThread(JNIEnv *env, jobject peer UNUSED)
 {
-    refuse(env, "suspend");
+    ENTER_VM(env);
+    throw_new(thread, "java/lang/UnsupportedOperationException",
+              "Winnow does not support Thread.suspend");
 }
 
-EXPORT void JVM_ResumeThread(JNIEnv *env, jobject peer UNUSED)
+/* No thread is ever suspended, but Thread.stop calls this. */
+EXPORT void JVM_ResumeThread(JNIEnv *env UNUSED, jobject peer UNUSED)
 {
-    refuse(env, "resume");
 }
 
 /* Linux gives ordinary threads no priorities. */

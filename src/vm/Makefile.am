@@ -81,3 +81,5 @@ libwinnow_a_SOURCES += src/vm/interpreter/unwinding.c
 libwinnow_a_SOURCES += src/vm/interpreter/shortcuts.c
 libwinnow_a_SOURCES += src/vm/verification.c
 libwinnow_a_SOURCES += src/vm/verification.h
+libwinnow_a_SOURCES += src/vm/forced_exception.c
+libwinnow_a_SOURCES += src/vm/forced_exception.h

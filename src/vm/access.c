@@ -1,8 +1,10 @@
 /* Access control and nests: see access.h. */
 #include "vm/access.h"
+#include "vm/call.h"
 #include "vm/class_attributes.h"
 #include "vm/class_description.h"
 #include "vm/exception.h"
+#include "vm/mm/roots.h"
 #include "vm/resolve.h"
 
 enum class_access {
@@ -167,4 +169,21 @@ bool check_field_access(struct thread *thread, struct class *accessor,
                          class_external_name(accessor), describe_access(field->access),
                          class_external_name(field->holder), field->name->text,
                          describe_origins(text, accessor, field->holder));
+}
+
+bool check_package_access(struct thread *thread, const struct class *accessor,
+                          const struct class *class)
+{
+    if (!*accessor->loader->object ||
+        !load_reference(*known_classes[KNOWN_system]->mirror, offsets.system_security_manager))
+        return true;
+    struct object *domain = load_reference(*accessor->mirror, offsets.class_protection_domain);
+    if (!domain)
+        return true;
+    if (!thread)
+        return false;
+    HANDLE_SCOPE(thread);
+    call_known(thread, METHOD_class_loader_check_package_access, accessor->loader->object,
+               class_bottom_element(class)->mirror, handle_create(thread, domain));
+    return !thread->exception;
 }

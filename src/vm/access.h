@@ -13,3 +13,7 @@ bool check_method_access(struct thread *thread, struct class *accessor,
                          const struct class *named_class, const struct method *method);
 bool check_field_access(struct thread *thread, struct class *accessor,
                         const struct class *named_class, const struct field *field);
+/* Under a security manager, asks whether `accessor`'s code may use the package of `class`. It fails
+ * with what the manager throws. */
+bool check_package_access(struct thread *thread, const struct class *accessor,
+                          const struct class *class);

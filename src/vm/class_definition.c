@@ -25,7 +25,7 @@ static _Thread_local struct pending_class {
     struct pending_class *outer;
 } * pending_classes;
 
-static struct class_file *parse(struct thread *thread, struct loader *loader,
+static struct class_file *parse(struct thread *thread, struct loader *loader, struct arena *arena,
                                 const struct class_definition *definition, enum byte_origin origin)
 {
     struct parse_request request = {
@@ -34,8 +34,8 @@ static struct class_file *parse(struct thread *thread, struct loader *loader,
     struct class_error error;
     pthread_mutex_lock(&loader->arena_mutex);
     if (origin == FROM_CALLER)
-        request.bytes = arena_copy(&loader->arena, request.bytes, request.length);
-    struct class_file *file = class_file_parse(&loader->arena, &request, &error);
+        request.bytes = arena_copy(arena, request.bytes, request.length);
+    struct class_file *file = class_file_parse(arena, &request, &error);
     pthread_mutex_unlock(&loader->arena_mutex);
     if (!file)
         throw_new(thread, error.error_class, "%s", error.message);
@@ -59,7 +59,6 @@ static bool choose_name(struct thread *thread, struct class_plan *plan, const ch
 static bool load_each_supertype(struct thread *thread, struct class_plan *plan)
 {
     const struct class_file *file = plan->file;
-    plan->interfaces = loader_allocate(plan->loader, file->interface_count * sizeof(void *));
     for (uint32_t i = 0; i < file->interface_count; i++)
         if (!(plan->interfaces[i] = class_load(thread, plan->loader, file->interface_names[i])))
             return false;
@@ -171,6 +170,14 @@ static void announce(const struct class *class, const char *source, enum byte_or
     (void)fflush(stdout);
 }
 
+static void throw_duplicate(struct thread *thread, const struct class *class)
+{
+    (void)LINKAGE_ERROR(thread, LinkageError,
+                        "loader %s attempted duplicate %s definition for %s. (%s)",
+                        describe_loader(text, class->loader), describe_kind(class),
+                        class_external_name(class), describe_origin_and_parent(text, class));
+}
+
 static struct class *publish(struct thread *thread, struct class *class, enum known_class known,
                              enum byte_origin origin)
 {
@@ -179,31 +186,49 @@ static struct class *publish(struct thread *thread, struct class *class, enum kn
     /* Before any instance can exist. A thread that loses the race computes the same offsets. */
     well_known_record_offsets(known, class);
     struct class *winner = dictionary_add(thread, class->loader, class);
-    if (winner && winner != class && origin == FROM_CALLER)
-        return LINKAGE_ERROR(thread, LinkageError,
-                             "loader %s attempted duplicate %s definition for %s. (%s)",
-                             describe_loader(text, class->loader), describe_kind(class),
-                             class_external_name(class), describe_origin_and_parent(text, class));
+    if (winner && winner != class && origin == FROM_CALLER) {
+        throw_duplicate(thread, class);
+        return NULL;
+    }
     if (winner && known != KNOWN_CLASS_COUNT)
         known_classes[known] = winner;
     return winner;
 }
 
+/* The steps that take memory only from `arena`. */
+static bool make_plan(struct thread *thread, struct class_plan *plan, struct arena *arena,
+                      const struct class_definition *definition, enum byte_origin origin)
+{
+    plan->known = KNOWN_CLASS_COUNT;
+    plan->is_hidden = definition->is_hidden;
+    plan->file = parse(thread, plan->loader, arena, definition, origin);
+    if (!plan->file || !choose_name(thread, plan, definition->name))
+        return false;
+    pthread_mutex_lock(&plan->loader->arena_mutex);
+    plan->interfaces = ARENA_ARRAY(arena, struct class *, plan->file->interface_count);
+    pthread_mutex_unlock(&plan->loader->arena_mutex);
+    return load_supertypes(thread, plan) && check_supertype_kinds(thread, plan);
+}
+
+static bool check_supertype_packages(struct thread *thread, const struct class *class)
+{
+    for (uint32_t i = 0; i < class->interface_count; i++)
+        if (!check_package_access(thread, class, class->interfaces[i]))
+            return false;
+    return !class->super || check_package_access(thread, class, class->super);
+}
+
 static struct class *define_in(struct thread *thread, struct loader *loader,
                                const struct class_definition *definition, enum byte_origin origin)
 {
-    struct class_plan plan = {.file = parse(thread, loader, definition, origin),
-                              .loader = loader,
-                              .known = KNOWN_CLASS_COUNT,
-                              .is_hidden = definition->is_hidden};
-    if (!plan.file || !choose_name(thread, &plan, definition->name) ||
-        !load_supertypes(thread, &plan) || !check_supertype_kinds(thread, &plan))
+    struct class_plan plan = {.loader = loader};
+    if (!make_plan(thread, &plan, &loader->arena, definition, origin))
         return NULL;
     if (loader == boot_loader && !plan.is_hidden)
         plan.known = well_known_identify(plan.name);
     struct class *class = class_construct(thread, &plan);
     if (!class || (origin != FROM_IMAGE && !check_inheritance(thread, class)) ||
-        !create_mirror(thread, class, definition))
+        !create_mirror(thread, class, definition) || !check_supertype_packages(thread, class))
         return NULL;
     if (class->is_hidden)
         class->nest_host = definition->nest_host ? definition->nest_host : class;
@@ -220,12 +245,30 @@ struct class *class_define_from_boot_path(struct thread *thread,
     return define_in(thread, boot_loader, definition, is_trusted ? FROM_IMAGE : FROM_BOOT_PATH);
 }
 
-/* The boot loader's hidden classes are the shared code of method handles, and stay. */
+/* A loader's arena gives nothing back. So once a definition has failed in it, each later one must
+ * first succeed in scratch memory, lest a program that keeps trying run out of memory. */
+static bool rehearse(struct thread *thread, struct loader *loader,
+                     const struct class_definition *definition)
+{
+    SCRATCH_ARENA(arena);
+    struct class_plan plan = {.loader = loader};
+    if (!make_plan(thread, &plan, &arena, definition, FROM_CALLER))
+        return false;
+    struct class *earlier = plan.is_hidden ? NULL : dictionary_find(loader, plan.name);
+    if (!earlier || earlier->loader != loader)
+        return true;
+    throw_duplicate(thread, earlier);
+    return false;
+}
+
 struct class *class_define(struct thread *thread, const struct class_definition *definition)
 {
     HANDLE_SCOPE(thread);
     struct loader *loader = definition->loader->definer;
-    if (definition->is_hidden && definition->is_weak && loader != boot_loader) {
+    bool is_alone = definition->is_hidden && definition->is_weak;
+    if (is_alone || !loader->is_permanent)
+        loaders_note_growth(thread, definition->length);
+    if (is_alone) {
         loader = loader_create_for_hidden_class(thread, loader);
         if (definition->nest_host)
             root_create(thread, loader->roots, *definition->nest_host->mirror);
@@ -236,7 +279,11 @@ struct class *class_define(struct thread *thread, const struct class_definition 
     if (definition->nest_host && definition->nest_host->loader != loader)
         root_create(thread, loader->roots, *definition->nest_host->mirror);
     handle lock = definition->is_hidden ? NULL : loader_lock(thread, loader);
-    struct class *class = define_in(thread, loader, definition, FROM_CALLER);
+    struct class *class = NULL;
+    if (!loader->has_failed_definition || rehearse(thread, loader, definition))
+        class = define_in(thread, loader, definition, FROM_CALLER);
+    if (!class)
+        loader->has_failed_definition = true;
     loader_unlock(thread, lock);
     return class;
 }

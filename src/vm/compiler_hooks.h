@@ -41,6 +41,7 @@ struct compiler_hooks {
      * to the next, and returns false after the oldest. */
     bool (*next_compiled_frame)(struct frame_cursor *cursor, bool first);
     void (*visit_compiled_frames)(struct frame *run, struct reference_visitor *visitor);
+    void (*visit_compiled_locks)(struct frame *run, struct lock_visitor *visitor);
 
     /* See hierarchy.h. May stop the world. */
     void (*class_linked)(struct thread *thread, struct class *class);

@@ -81,3 +81,18 @@ void frames_visit_references(struct thread *owner, struct reference_visitor *vis
     VECTOR_FOR_EACH(lock, &owner->frame_locks)
         visitor->visit(visitor, lock);
 }
+
+void frames_visit_locks(const struct thread *owner, struct lock_visitor *visitor)
+{
+    uint32_t unvisited = owner->frame_locks.count;
+    for (struct frame *frame = owner->top_frame; frame; frame = frame->caller) {
+        if (frame->kind == FRAME_COMPILED) {
+            compiler_hooks.visit_compiled_locks(frame, visitor);
+            continue;
+        }
+        if (frame->kind == FRAME_INTERPRETED)
+            for (size_t count = ((struct interpreted_frame *)frame)->lock_count; count; count--)
+                visitor->visit(visitor, owner->frame_locks.items[--unvisited]);
+        visitor->depth++;
+    }
+}

@@ -76,3 +76,12 @@ struct object *frame_cursor_local(const struct frame_cursor *cursor, uint32_t in
  * keeps its loader alive. */
 struct reference_visitor;
 void frames_visit_references(struct thread *owner, struct reference_visitor *visitor);
+
+struct lock_visitor {
+    void (*visit)(struct lock_visitor *self, struct object *locked);
+    int32_t depth; /* How many methods are newer than the one that holds the lock. */
+};
+
+/* Visits the locks of `owner`'s methods, newest first, once for each entry. `owner` is the caller,
+ * or is stopped. Never collects. */
+void frames_visit_locks(const struct thread *owner, struct lock_visitor *visitor);

@@ -1,5 +1,6 @@
 /* Building the objects that describe classes to Java: see java_objects.h. */
 #include "vm/java_objects.h"
+#include "vm/access.h"
 
 #include "vm/loader.h"
 #include "vm/mm/heap.h"
@@ -16,6 +17,13 @@ struct object *allocate_array_of(struct thread *thread, struct class *element, i
     return array_class ? allocate_array(thread, array_class, length) : NULL;
 }
 
+static struct object *mirror_named_by(struct thread *thread, const struct class *user,
+                                      const char *descriptor)
+{
+    struct class *class = class_load_descriptor(thread, user->loader, descriptor);
+    return class && check_package_access(thread, user, class) ? *class->mirror : NULL;
+}
+
 struct object *descriptor_mirror(struct thread *thread, const struct class *user,
                                  const struct symbol *descriptor)
 {
@@ -23,7 +31,7 @@ struct object *descriptor_mirror(struct thread *thread, const struct class *user
     uint32_t slots = 0;
     if (*text == '(')
         text = descriptor_result(text, &slots);
-    return mirror_or_null(class_load_descriptor(thread, user->loader, text));
+    return mirror_named_by(thread, user, text);
 }
 
 struct object *parameter_mirrors(struct thread *thread, const struct class *user,
@@ -37,8 +45,7 @@ struct object *parameter_mirrors(struct thread *thread, const struct class *user
         return NULL;
     const char *text = descriptor->text + 1;
     for (int32_t i = 0; i < count; i++, text = descriptor_skip(text)) {
-        struct class *class = class_load_descriptor(thread, user->loader, text);
-        if (!fill_element(thread, mirrors, i, mirror_or_null(class)))
+        if (!fill_element(thread, mirrors, i, mirror_named_by(thread, user, text)))
             return NULL;
     }
     return *mirrors;

@@ -66,7 +66,7 @@ static bool constrain_interface(struct thread *thread, const struct class *class
 
 static bool impose_constraints(struct thread *thread, const struct class *class)
 {
-    if (class->loader == boot_loader || class_is_interface(class))
+    if (class->loader->definer == boot_loader || class_is_interface(class))
         return true;
     const struct class *super = class->super;
     for (uint32_t i = 0; super && i < super->vtable_length; i++)

@@ -12,6 +12,11 @@ pthread_mutex_t tables_mutex = PTHREAD_MUTEX_INITIALIZER;
 _Atomic uint64_t loaded_class_count;
 static uint64_t unloaded_class_count;
 
+#define LEAST_HEADROOM (32 * MEGABYTE)
+
+/* How much more memory the classes that can be unloaded may take before a full collection. */
+static _Atomic int64_t headroom = LEAST_HEADROOM;
+
 void *loader_allocate(struct loader *loader, size_t size)
 {
     pthread_mutex_lock(&loader->arena_mutex);
@@ -104,8 +109,26 @@ static void loader_free(struct loader *loader)
     free(loader);
 }
 
+void loaders_note_growth(struct thread *thread, size_t length)
+{
+    int64_t estimate = (int64_t)(4 * length + 4 * KILOBYTE);
+    int64_t before = atomic_fetch_sub(&headroom, estimate);
+    if (before >= 0 && before < estimate)
+        heap_collect(thread, COLLECT_FULL, "Metadata GC Threshold");
+}
+
+static void renew_headroom(void)
+{
+    size_t live = 0;
+    for (struct loader *loader = all_loaders; loader; loader = loader->next)
+        if (!loader->is_permanent && loader->is_marked)
+            live += loader->arena.size;
+    headroom = (int64_t)larger(live, LEAST_HEADROOM);
+}
+
 void loaders_unload_unmarked(void)
 {
+    renew_headroom();
     /* Dead classes refer to each other, so nothing is freed until all have been unlinked. */
     struct loader *dead = NULL;
     for (struct loader *loader = all_loaders; loader; loader = loader->next) {

@@ -14,6 +14,7 @@ struct loader {
     struct root_pool *roots;
     bool is_permanent; /* The boot, platform and application loaders. */
     bool is_marked;    /* The collector's. */
+    _Atomic bool has_failed_definition;
     struct loader *next;
 
     /* A hidden class that may be unloaded alone has a struct loader to itself. Its `definer` is the
@@ -79,6 +80,10 @@ struct class_definition {
 
 /* Null with an exception pending. May collect. Only its mirror keeps a weak class alive. */
 struct class *class_define(struct thread *thread, const struct class_definition *definition);
+
+/* Before a class that can be unloaded is defined from `length` bytes. Classes take far more memory
+ * than heap, so this starts a full collection when they have doubled. May collect. */
+void loaders_note_growth(struct thread *thread, size_t length);
 
 /* The collector calls this with the world stopped, at the end of a full collection. It frees the
  * loaders that are neither permanent nor marked, with their classes, roots and code. */

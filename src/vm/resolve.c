@@ -123,8 +123,9 @@ struct class *resolve_class(struct thread *thread, struct class *holder, uint32_
     const struct symbol *name = class_pool_symbol(holder, index);
     struct class *class =
         thread ? class_load(thread, holder->loader, name) : class_find_loaded(holder->loader, name);
-    return settle(thread, holder, index,
-                  class && check_class_access(thread, holder, class) ? class : NULL);
+    bool is_allowed = class && check_package_access(thread, holder, class) &&
+                      check_class_access(thread, holder, class);
+    return settle(thread, holder, index, is_allowed ? class : NULL);
 }
 
 /* An array class needs no loading once its element is there. */
@@ -235,7 +236,9 @@ static struct linked_site *create_site(struct thread *thread, struct class *hold
 {
     struct linked_site outcome = {0};
     if (adapter && class_initialize(thread, adapter->holder)) {
-        outcome.adapter = adapter; /* In the boot loader, so never unloaded. */
+        outcome.adapter = adapter;
+        if (!adapter->holder->loader->is_permanent)
+            root_create(thread, holder->loader->roots, *adapter->holder->mirror);
         if (*appendix)
             outcome.appendix = root_create(thread, holder->loader->roots, *appendix);
     } else if (!(outcome.appendix = keep_linkage_error(thread, holder))) {

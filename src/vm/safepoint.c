@@ -6,6 +6,7 @@
  * only briefly. The stopper holds the lock on the list of threads throughout. */
 #include "vm/safepoint.h"
 #include "vm/exception.h"
+#include "vm/forced_exception.h"
 #include "vm/futex.h"
 #include <limits.h>
 
@@ -18,7 +19,20 @@ static _Atomic uint32_t world_is_stopped;
 
 static bool is_asked_to_stop(const struct thread *thread)
 {
-    return thread->poll_limit == UINTPTR_MAX;
+    return thread->poll_limit == POLL_TO_STOP;
+}
+
+static uintptr_t running_poll_limit(const struct thread *thread)
+{
+    return exception_is_forced(thread) ? POLL_TO_THROW : thread->stack_limit;
+}
+
+/* If a stopper gets in between, it sets the limit when it resumes the world. */
+void poll_limit_update(struct thread *thread)
+{
+    uintptr_t limit = thread->poll_limit;
+    if (limit != POLL_TO_STOP)
+        atomic_compare_exchange_strong(&thread->poll_limit, &limit, running_poll_limit(thread));
 }
 
 void thread_become_safe(struct thread *thread)
@@ -64,9 +78,12 @@ bool stack_check(struct thread *thread)
     if (LIKELY(!poll_is_due(thread)))
         return true;
     safepoint_poll(thread);
-    if ((uintptr_t)__builtin_frame_address(0) >= thread->stack_limit)
+    if ((uintptr_t)__builtin_frame_address(0) < thread->stack_limit)
+        throw_stack_overflow(thread);
+    else if (exception_is_forced(thread))
+        throw_forced_exception(thread);
+    else
         return true;
-    throw_stack_overflow(thread);
     return false;
 }
 
@@ -87,7 +104,7 @@ void world_stop(struct thread *thread)
     world_is_stopped = true;
     FOR_EACH_THREAD(other)
         if (other != thread)
-            other->poll_limit = UINTPTR_MAX;
+            other->poll_limit = POLL_TO_STOP;
     FOR_EACH_THREAD(other)
         if (other != thread)
             await_safe(other);
@@ -96,7 +113,7 @@ void world_stop(struct thread *thread)
 void world_resume(struct thread *thread UNUSED)
 {
     FOR_EACH_THREAD(each)
-        atomic_store_explicit(&each->poll_limit, each->stack_limit, memory_order_release);
+        atomic_store_explicit(&each->poll_limit, running_poll_limit(each), memory_order_release);
     world_is_stopped = false;
     futex_wake(&world_is_stopped, INT_MAX);
     threads_unlock();

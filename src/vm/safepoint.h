@@ -4,6 +4,13 @@
 
 #include "vm/thread.h"
 
+/* Poll limits above every stack: the world is to stop, or the thread has a forced exception. */
+#define POLL_TO_STOP UINTPTR_MAX
+#define POLL_TO_THROW (UINTPTR_MAX - 1)
+
+/* For the running caller, after its forced exception has come or gone. Safe in a signal handler. */
+void poll_limit_update(struct thread *thread);
+
 void thread_become_safe(struct thread *thread);
 /* Waits while the world is stopped. May collect. */
 void thread_become_running(struct thread *thread);
@@ -14,10 +21,11 @@ static inline bool poll_is_due(const struct thread *thread)
            atomic_load_explicit(&thread->poll_limit, memory_order_relaxed);
 }
 
-/* Serves any request made of this thread, and never throws. May collect. */
+/* Waits if the world is to stop, and never throws. May collect. */
 void safepoint_poll(struct thread *thread);
 
-/* Polls, and checks the C stack. False with StackOverflowError pending. May collect. */
+/* Polls, and checks the C stack. False with StackOverflowError or a forced exception pending. May
+ * collect. */
 bool stack_check(struct thread *thread);
 
 /* Returns with every other thread safe. Does not nest. May collect, before the world stops. */

@@ -148,7 +148,7 @@ static void adopt(struct thread *thread, struct stack_extent stack)
     thread->system_id = gettid();
     thread->stack_base = (uintptr_t)stack.low + stack.size;
     thread->stack_limit = (uintptr_t)stack.low + STACK_RESERVE;
-    thread->poll_limit = thread->stack_limit;
+    poll_limit_update(thread);
     thread->state = THREAD_RUNNING;
     threads_unlock();
 }
@@ -217,6 +217,7 @@ void thread_set_system_name(const char *name)
 void thread_visit_references(struct thread *owner, struct reference_visitor *visitor)
 {
     visitor->visit(visitor, &owner->exception);
+    visitor->visit(visitor, &owner->forced_exception);
     visitor->visit(visitor, &owner->java_thread);
     for (uint32_t i = 0; i < owner->lock_count; i++)
         visitor->visit(visitor, &owner->lock_stack[i]);

@@ -52,7 +52,7 @@ struct audit {
 struct thread {
     const void *jni_functions; /* A JNIEnv * is the thread itself. */
     /* Stack checks and polls are one compare: `stack pointer < poll_limit` takes the slow path.
-     * It equals stack_limit, or UINTPTR_MAX while something is asked of the thread. */
+     * It equals stack_limit, or one of the two limits in safepoint.h. */
     _Atomic uintptr_t poll_limit;
     struct allocation_buffer buffers[2]; /* By region. */
     char *local_floor;                   /* UINTPTR_MAX while the thread has no local chunk. */
@@ -87,6 +87,9 @@ struct thread {
     uint32_t critical_depth;
     struct object *heap_sample; /* The first in the heap buffer. */
     struct audit audit;
+
+    struct object *forced_exception; /* These two: see vm/forced_exception.h. */
+    volatile bool has_memory_fault;
 
     /* The rest is private to threads, parking and monitors. */
     _Atomic uint32_t wakeups;     /* See vm/parking.h. */

@@ -142,6 +142,8 @@ void thread_end_peer(struct thread *thread)
 {
     HANDLE_SCOPE(thread);
     handle peer = handle_create(thread, thread->java_thread);
+    thread->forced_exception = NULL; /* It comes too late. */
+    poll_limit_update(thread);
     if (thread->exception)
         dispatch_uncaught_exception(thread, peer);
     call_known(thread, METHOD_thread_exit, peer);
@@ -183,7 +185,8 @@ static void run_peer(struct thread *thread, void *context UNUSED)
     char *name = string_to_utf8(load_reference(thread->java_thread, offsets.thread_name));
     thread_set_system_name(name);
     free(name);
-    call_known(thread, METHOD_thread_run, &thread->java_thread);
+    if (!FIELD(bool, thread->java_thread, offsets.thread_is_stillborn))
+        call_known(thread, METHOD_thread_run, &thread->java_thread);
     thread_end_peer(thread);
 }
 

@@ -79,7 +79,7 @@ static bool verify_by_inference(struct thread *thread, struct class *class,
 
 bool class_verify(struct thread *thread, struct class *class)
 {
-    if (!(class->loader == boot_loader ? options.verify_local : options.verify_remote) ||
+    if (!(class->loader->definer == boot_loader ? options.verify_local : options.verify_remote) ||
         class->is_reflection_accessor)
         return true;
     unsigned version = class->file->major_version;

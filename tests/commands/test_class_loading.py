@@ -8,6 +8,7 @@ from pathlib import Path
 from support import compile_java, run_program
 
 BOOT_PATH = Path(__file__).with_name("BootPath.java")
+CLASS_MEMORY = Path(__file__).with_name("ClassMemory.java")
 
 
 class ClassLoadingTest(unittest.TestCase):
@@ -44,3 +45,10 @@ class ClassLoadingTest(unittest.TestCase):
         result = run_program(BOOT_PATH, "-verbose:class")
         self.assertIn("[class,load] java.lang.Object source: jrt:/java.base\n", result.stdout)
         self.assertIn("[class,load] BootPath source: file:", result.stdout)
+
+    def test_classes_that_come_to_nothing_leave_little_memory_behind(self) -> None:
+        customize = "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=1"
+        for kind, megabytes in ("malformed", 4), ("duplicate", 4), ("loaders", 64), ("handles", 40):
+            with self.subTest(kind):
+                result = run_program(CLASS_MEMORY, customize, arguments=[kind])
+                self.assertLess(int(result.stdout), megabytes, result.stderr)

@@ -45,7 +45,7 @@ class FunctionTableTest(unittest.TestCase):
     def test_functions_behave_as_on_hotspot(self) -> None:
         expected = self.run_driver(HOTSPOT)
         self.assertEqual(expected.status, 0, expected.stdout)
-        for options in [], ["-XX:StressCollector=50"]:
+        for options in (), ("-XX:StressCollector=50",):
             with self.subTest(options=options):
                 actual = self.run_driver(WINNOW, *options)
                 self.assertEqual(actual.stdout, expected.stdout)
@@ -66,6 +66,12 @@ class EmbeddingTest(unittest.TestCase):
         expected = run([embedder, JDK / "lib/server/libjvm.so", *options])
         self.assertEqual(expected.status, 0, expected.stderr)
         self.assertEqual(run([embedder, BUILD / "libjvm.so", *options]), expected)
+
+    def test_its_hooks_run_before_the_process_ends(self) -> None:
+        command: list[str | Path] = [compile_c("embedder", ["embedder.c"]), BUILD / "libjvm.so"]
+        for ending, status, last_line in ("exit", 7, "exit hook: 7"), ("abort", 0, "abort hook"):
+            result = run(command, {"ENDING": ending})
+            self.assertEqual((result.status, result.stdout.splitlines()[-1]), (status, last_line))
 
 
 class ExportsTest(unittest.TestCase):

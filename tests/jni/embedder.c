@@ -3,6 +3,9 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #define PRINT(expression) printf("%s = %d\n", #expression, (int)(expression))
 
@@ -28,6 +31,27 @@ static void print_property(JNIEnv *env, const char *name)
     printf("%s = %s\n", name, JNI(GetStringUTFChars, value, NULL));
 }
 
+static void note_exit(jint status)
+{
+    printf("exit hook: %d\n", status);
+}
+
+static void note_abort(void)
+{
+    puts("abort hook");
+    fflush(stdout);
+    _exit(0);
+}
+
+/* The variable ENDING chooses another end than DestroyJavaVM. */
+static void end_early(JNIEnv *env, const char *ending)
+{
+    if (strcmp(ending, "abort") == 0)
+        JNI(FatalError, "on purpose");
+    jclass system = JNI(FindClass, "java/lang/System");
+    JNI(CallStaticVoidMethod, system, JNI(GetStaticMethodID, system, "exit", "(I)V"), 7);
+}
+
 int main(int count, char **arguments)
 {
     void *library = dlopen(arguments[1], RTLD_NOW | RTLD_GLOBAL);
@@ -39,9 +63,11 @@ int main(int count, char **arguments)
     __typeof__(JNI_GetCreatedJavaVMs) *list_created = dlsym(library, "JNI_GetCreatedJavaVMs");
 
     JavaVMOption options[count];
+    options[0] = (JavaVMOption){"exit", note_exit};
+    options[1] = (JavaVMOption){"abort", note_abort};
     for (int i = 2; i < count; i++)
-        options[i - 2] = (JavaVMOption){.optionString = arguments[i]};
-    JavaVMInitArgs request = {JNI_VERSION_10, count - 2, options, .ignoreUnrecognized = JNI_TRUE};
+        options[i] = (JavaVMOption){.optionString = arguments[i]};
+    JavaVMInitArgs request = {JNI_VERSION_10, count, options, .ignoreUnrecognized = JNI_TRUE};
     JNIEnv *env, *other_env;
     JavaVM *other_vm;
     jsize created;
@@ -59,6 +85,8 @@ int main(int count, char **arguments)
     pthread_t thread;
     pthread_create(&thread, NULL, use_from_another_thread, NULL);
     pthread_join(thread, NULL);
+    if (getenv("ENDING"))
+        end_early(env, getenv("ENDING"));
     PRINT((*vm)->DestroyJavaVM(vm));
     return 0;
 }

@@ -15,3 +15,4 @@ libwinnow_a_SOURCES += src/jit/runtime/slow_paths.c
 libwinnow_a_SOURCES += src/jit/runtime/snapshot.c
 libwinnow_a_SOURCES += src/jit/runtime/snapshot.h
 libwinnow_a_SOURCES += src/jit/runtime/unwinding.c
+libwinnow_a_SOURCES += src/jit/runtime/held_locks.c

@@ -76,4 +76,5 @@ void machine_frames_initialize(void)
 {
     compiler_hooks.next_compiled_frame = next_compiled_frame;
     compiler_hooks.visit_compiled_frames = visit_compiled_frames;
+    compiler_hooks.visit_compiled_locks = machine_frames_visit_locks;
 }

@@ -44,5 +44,7 @@ static inline const uint8_t **displaced_return_address(struct machine_link *own)
     return (const uint8_t **)((char *)own + DISPLACED_RETURN_OFFSET);
 }
 
+void machine_frames_visit_locks(struct frame *run, struct lock_visitor *visitor);
+
 /* Sets the hooks that walk frames. */
 void machine_frames_initialize(void);

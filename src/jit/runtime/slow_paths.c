@@ -1,8 +1,19 @@
 /* The functions that compiled code calls when its inline case fails: see conventions.h. */
+#include "jit/runtime/deoptimization.h"
 #include "jit/x86_64/conventions.h"
 #include "vm/dispatch.h"
+#include "vm/forced_exception.h"
 #include "vm/mm/heap.h"
 #include "vm/mm/local_heap.h"
+#include "vm/safepoint.h"
+
+/* A poll has no edge to the handlers, so a forced exception is left to the interpreter. */
+void compiled_poll(struct thread *thread)
+{
+    safepoint_poll(thread);
+    if (exception_is_forced(thread))
+        deoptimize_calling_frame(thread);
+}
 
 struct object *compiled_allocate(struct thread *thread, uint64_t header, int32_t length,
                                  uint32_t region)

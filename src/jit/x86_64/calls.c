@@ -153,7 +153,7 @@ static void emit_poll(struct assembler *out, const struct instruction *self)
     label done = label_create(out);
     emit_binary(out, X_CMP, 8, in_register(RSP), THREAD_FIELD(poll_limit));
     begin_slow_path(out, CC_BELOW);
-    emit_runtime_path(out, self, safepoint_poll);
+    emit_runtime_path(out, self, compiled_poll);
     end_slow_path(out, done);
     label_bind(out, done);
 }

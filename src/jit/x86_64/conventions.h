@@ -84,7 +84,8 @@ enum stub {
 
 extern const void **stub_table;
 
-/* For STUB_SLOW_PATH, besides safepoint_poll, monitor_enter and local_heap_verify_and_rewind. */
+/* For STUB_SLOW_PATH, besides monitor_enter and local_heap_verify_and_rewind. */
+void compiled_poll(struct thread *thread);
 
 /* `header` is the object's first 8 bytes and `region` an IR region. The object comes zeroed. Stores
  * that initialize it at once may skip the barrier: its cards are dirty if it is old, and if it was

@@ -3,6 +3,7 @@
 #include "vm/call.h"
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
+#include "vm/forced_exception.h"
 #include "vm/interpreter/interpreted_frame.h"
 #include "vm/method_handle.h"
 #include "vm/native.h"
@@ -104,7 +105,9 @@ struct compiled_code *loop_prepare(struct thread *thread, struct interpreted_fra
 {
     struct method *method = frame->method;
     safepoint_poll(thread);
-    if (method->loop_countdown >= 0)
+    if (exception_is_forced(thread))
+        throw_forced_exception(thread);
+    if (thread->exception || method->loop_countdown >= 0)
         return NULL;
     if (frame->sp == frame->stack)
         return compiler_hooks.loop_is_hot(thread, method, interpreted_frame_bci(frame));

@@ -73,7 +73,8 @@ struct method *call_select(struct thread *thread, const struct call_link *link,
 /* Links the frames that interpreter_prepare_resumption made to `caller`, and returns the newest. */
 struct interpreted_frame *resumption_take(struct thread *thread, struct frame *caller);
 
-/* The slow path of a back edge: polls, and returns any compiled code to enter at frame->pc. */
+/* The slow path of a back edge: polls, and returns any compiled code to enter at frame->pc. May
+ * throw. */
 struct compiled_code *loop_prepare(struct thread *thread, struct interpreted_frame *frame);
 
 /* Structured locking. May collect. The last two may leave an exception pending; the last releases

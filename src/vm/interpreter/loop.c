@@ -17,13 +17,14 @@
 #include "vm/mm/barrier.h"
 #include "vm/mm/heap.h"
 #include "vm/native.h"
+#include "vm/safepoint.h"
 #include <math.h>
 #include <string.h>
 
 /* The C stack does not grow within the loop, so only requests matter. */
 static inline bool poll_is_requested(const struct thread *thread)
 {
-    return atomic_load_explicit(&thread->poll_limit, memory_order_relaxed) == UINTPTR_MAX;
+    return atomic_load_explicit(&thread->poll_limit, memory_order_relaxed) >= POLL_TO_THROW;
 }
 
 static inline bool is_instance(const struct object *object, const struct class *class)
@@ -366,6 +367,7 @@ GOTO:
 slow_back_edge: {
     SAVE();
     struct compiled_code *code = loop_prepare(thread, frame);
+    CHECK_EXCEPTION();
     if (!code)
         DISPATCH();
     bool is_oldest = IS_OLDEST();

@@ -1,0 +1,28 @@
+/* Says which compiled method holds which monitor, for thread dumps. */
+#include "jit/runtime/snapshot.h"
+#include "vm/compiler_hooks.h"
+
+/* Newest first. A removed object has nothing to show. */
+static void visit_locks(const struct snapshot_frame *frame, struct lock_visitor *visitor)
+{
+    const struct snapshot_value *locks = frame->values + frame->local_count + frame->stack_depth;
+    for (uint32_t i = frame->lock_count; i-- > 0;)
+        if (locks[i].kind == SNAPSHOT_REFERENCE)
+            visitor->visit(visitor, locks[i].value.reference);
+    visitor->depth++;
+}
+
+void machine_frames_visit_locks(struct frame *run, struct lock_visitor *visitor)
+{
+    FOR_EACH_MACHINE_FRAME(frame, run_of(run))
+    {
+        if (!frame.site->state) {
+            visitor->depth++;
+            continue;
+        }
+        SCRATCH_ARENA(arena);
+        struct snapshot snapshot = snapshot_take(&arena, &frame);
+        for (uint32_t i = snapshot.frames.count; i-- > 0;)
+            visit_locks(&snapshot.frames.items[i], visitor);
+    }
+}
