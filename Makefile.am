@@ -73,3 +73,4 @@ include src/tools/Makefile.am
 include tests/Makefile.am
 include tests/classfile/Makefile.am
 include tests/generator/Makefile.am
+include tests/compiler/Makefile.am

@@ -53,3 +53,7 @@ unit_tests_SOURCES += tests/unit/random_graph.c
 unit_tests_SOURCES += tests/unit/random_graph.h
 EXTRA_DIST += tests/escape
 unit_tests_SOURCES += tests/unit/control_group_test.c
+unit_tests_SOURCES += tests/unit/compile_commands_test.c
+unit_tests_SOURCES += tests/unit/directives_test.c
+unit_tests_SOURCES += tests/unit/named_method.h
+unit_tests_SOURCES += tests/unit/task_queue_test.c

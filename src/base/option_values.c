@@ -116,6 +116,8 @@ char *options_find_conflict(void)
         return format_text("the initial heap (-Xms%s) is larger than the largest heap (-Xmx%s)",
                            format_size(&arena, options.initial_heap_size),
                            format_size(&arena, options.max_heap_size));
+    if (options.stop_at_level > 4)
+        return duplicate_text("-XX:TieredStopAtLevel takes a level from 0 to 4");
     return NULL;
 }
 

@@ -1,0 +1,84 @@
+"""Compiled code and its control, seen through WhiteBox. The programs are in tests/compiler."""
+
+import unittest
+
+from support import BUILD, ROOT, Result, compile_java, winnow
+
+SOURCES = ROOT / "tests/compiler"
+JAR = BUILD / "winnow.jar"
+ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
+
+
+def run_with_white_box(name: str, *options: str, arguments: str = "") -> Result:
+    class_path = str(JAR)
+    for source in ("EdgeValues", "Harness", name):
+        class_path += f":{compile_java(SOURCES / f'{source}.java', ASM, '-cp', class_path)}"
+    white_box = [f"-Xbootclasspath/a:{JAR}", "-XX:+UnlockDiagnosticVMOptions", "-XX:+WhiteBoxAPI"]
+    return winnow(*white_box, ASM, *options, "-cp", class_path, name, *arguments.split())
+
+
+class CompiledCodeTest(unittest.TestCase):
+    def check(self, name: str) -> None:
+        result = run_with_white_box(name, "-XX:+VerifyIR")
+        self.assertEqual(result, (0, "ok\n", ""), result.stdout + result.stderr)
+
+    def test_arithmetic(self) -> None:
+        self.check("Arithmetic")
+
+    def test_other_bytecodes(self) -> None:
+        self.check("Bytecodes")
+
+    def test_intrinsics(self) -> None:
+        self.check("Intrinsics")
+
+
+class BrokerTest(unittest.TestCase):
+    def check(self, scenario: str, *options: str, ending: str = "ok\n") -> None:
+        result = run_with_white_box("Control", *options, arguments=scenario)
+        self.assertEqual((result.status, result.stderr), (0, ""), result.stderr)
+        self.assertEqual(result.stdout[-len(ending):], ending)
+
+    def test_a_directive_makes_compilation_block_until_it_is_removed(self) -> None:
+        self.check("blockingDirective")
+        self.check("blockingDirective", "-XX:CICompilerCount=1")
+
+    def test_invalidation_cancels_a_task(self) -> None:
+        self.check("invalidationCancelsATask")
+
+    def test_the_levels_that_a_method_and_a_trivial_one_reach(self) -> None:
+        for option, levels in (
+            ("-XX:+TieredCompilation", "0 3 4 1"),
+            ("-XX:-TieredCompilation", "0 0 4 4"),
+            ("-XX:TieredStopAtLevel=0", "0 0 0 0"),
+            ("-XX:TieredStopAtLevel=1", "0 1 1 1"),
+            ("-XX:TieredStopAtLevel=2", "0 2 2 1"),
+            ("-XX:TieredStopAtLevel=3", "0 3 3 1"),
+            ("-XX:CompileThresholdScaling=0.01", "4 4 4 1"),
+            ("-XX:CompileCommand=CompileThresholdScaling,*::foo,10", "0 0 3 1"),
+            ("-XX:CompileCommand=exclude,*::foo", "0 0 0 1"),
+            ("-XX:CompileCommand=compileonly,*::foo", "0 3 4 0"),
+            ("-Xcomp", "4 4 4 4"),
+            ("-Xint", "0 0 0 0"),
+        ):
+            with self.subTest(option):
+                self.check("climb", "-Xbatch", option, ending=f"{levels} ok\n")
+
+    def test_a_loop_reaches_level_4_through_level_3(self) -> None:
+        self.check("loopsReachLevelFour", "-Xbatch")
+
+    def test_a_method_profiles_again_after_a_trap(self) -> None:
+        self.check("profilesAgainAfterATrap", "-Xbatch")
+
+    def test_changing_behaviour_reaches_a_steady_state(self) -> None:
+        self.check("steadyState", "-Xbatch")
+
+    def test_cycles_of_deoptimization_run_in_constant_stack(self) -> None:
+        thresholds = ["-XX:Tier3BackEdgeThreshold=1", "-XX:Tier4BackEdgeThreshold=1000"]
+        self.check("cyclesOfDeoptimization", "-Xbatch", "-Xss256k", *thresholds)
+
+    def test_the_other_natives(self) -> None:
+        self.check("otherNatives", "-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Control::foo,9")
+
+    def test_white_box_needs_its_option(self) -> None:
+        result = run_with_white_box("Control", "-XX:-WhiteBoxAPI", arguments="climb")
+        self.assertIn("java.lang.UnsatisfiedLinkError", result.stderr)
