@@ -19,7 +19,7 @@ def run_with_white_box(name: str, *options: str, arguments: str = "") -> Result:
 
 class CompiledCodeTest(unittest.TestCase):
     def check(self, name: str) -> None:
-        result = run_with_white_box(name, "-XX:+VerifyIR")
+        result = run_with_white_box(name, "-XX:+VerifyIR", "-XX:-DisplayVMOutput")
         self.assertEqual(result, (0, "ok\n", ""), result.stdout + result.stderr)
 
     def test_arithmetic(self) -> None:

@@ -151,6 +151,7 @@ final class Control {
 
     /** Needs a small stack, and a low threshold for loops. */
     static void cyclesOfDeoptimization() {
+        VM.testSetDontInlineMethod(method("isCallerDeoptimized"), true);
         long rounds = 0, sum = 0;
         for (int cycles = 0; cycles < 100_000; rounds++) {
             cycles += isCallerDeoptimized() ? 1 : 0;

@@ -5,6 +5,7 @@ import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
@@ -20,7 +21,14 @@ final class Intrinsics {
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     public static void main(String[] names) {
-        new Harness().checkAll(Intrinsics.class, names).finish();
+        Harness harness = new Harness();
+        // An intrinsic takes effect in its caller, which may lie deep within the library.
+        Harness.VM.addCompilerDirective("""
+                { match: "Intrinsics::*", c2: { inline: ["-*::*Error", "-*::checkB*",
+                  "+java.lang.String::*", "+java.lang.StringLatin1::*", "+java.lang.StringUTF16::*",
+                  "+java.util.Arrays::*", "+jdk.internal.util.ArraysSupport::*", "+java.lang.Math::*",
+                  "+sun.nio.cs.*::encode*", "+java.nio.charset.*::encode"] } }""");
+        harness.checkAll(Intrinsics.class, names).finish();
     }
 
     static int[] intBits(int a, int b) {
@@ -81,7 +89,9 @@ final class Intrinsics {
 
     static double[] transcendental(double a) {
         return new double[] {Math.sin(a), Math.cos(a), Math.tan(a), Math.log(a), Math.log10(a),
-            Math.exp(a), Math.pow(a, 2), Math.pow(a, 0.5), Math.pow(a, -1), Math.atan2(a, 2)};
+            Math.exp(a), Math.pow(a, 2), Math.pow(a, 0.5), Math.pow(a, -1), Math.atan2(a, 2),
+            Math.asin(a), Math.acos(a), Math.atan(a), Math.sinh(a), Math.cosh(a), Math.tanh(a),
+            Math.expm1(a), Math.log1p(a)};
     }
 
     static double power(double a, double b) {
@@ -196,6 +206,23 @@ final class Intrinsics {
         return new Object[] {encoded, new String(encoded, StandardCharsets.UTF_8), text.toCharArray(),
             new String(text.toCharArray()), text.getBytes(StandardCharsets.ISO_8859_1),
             text.getBytes(StandardCharsets.US_ASCII), text.toUpperCase()};
+    }
+
+    static void inflate(String text, char[] target, byte from, byte to) {
+        text.getChars(from & 3, to & 15, target, from);
+    }
+
+    static String compress(char[] chars, int from, int count) {
+        return new String(chars, from, count);
+    }
+
+    static String decode(byte[] bytes, byte from, int count) {
+        return new String(bytes, from, count, StandardCharsets.UTF_8);
+    }
+
+    static byte[][] encode(String text) {
+        return new byte[][] {StandardCharsets.ISO_8859_1.encode(text).array(),
+            StandardCharsets.UTF_8.encode(CharBuffer.wrap(text.toCharArray())).array()};
     }
 
     static String buildStrings(String text, char next, long number) {

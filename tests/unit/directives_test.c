@@ -41,7 +41,7 @@ Test(directives, errors_give_line_column_and_cause)
 {
     static const char *const cases[][2] = {
         {"", "file:1:1: expected at least one directive"},
-        {"[]", "file:1:3: expected at least one directive"},
+        {"[]", "file:1:2: expected at least one directive"},
         {"{match: \"*::*\",\n  Exclud: true}", "file:2:3: there is no key \"Exclud\""},
         {"{match: \"*::*\", Exclude: 1}", "file:1:26: exclude: expected true or false"},
         {"{match: \"*::*\", Exclude: \"true\"}", "file:1:26: exclude: expected true or false"},

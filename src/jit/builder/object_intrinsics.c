@@ -137,7 +137,9 @@ INTRINSIC(cast)
 
 INTRINSIC(is_assignable)
 {
-    check_non_null(parser, call->arguments[1]);
+    if (!may_guess(parser, TRAP_INTRINSIC))
+        return false;
+    guard(parser, comparison_negate(is_null(parser->graph, call->arguments[1])), TRAP_INTRINSIC);
     struct node *super = class_in_mirror(parser, call->arguments[0]),
                 *class = class_in_mirror(parser, call->arguments[1]);
     call->result =
