@@ -1,5 +1,7 @@
 /* What a compilation relies on, and giving up on it. */
 #include "jit/compilation.h"
+#include "base/clock.h"
+#include "base/options.h"
 #include "vm/loader.h"
 
 _Noreturn void bail_out(struct compilation *compilation, enum bailout kind, const char *reason)
@@ -7,6 +9,15 @@ _Noreturn void bail_out(struct compilation *compilation, enum bailout kind, cons
     compilation->bailout = kind;
     compilation->bailout_reason = reason;
     longjmp(compilation->escape, 1);
+}
+
+void compilation_check_budget(struct compilation *compilation)
+{
+    if (compilation->arena.size > options.compilation_memory_limit)
+        bail_out(compilation, BAILOUT_TOO_BIG, "over the CompilationMemoryLimit");
+    int64_t elapsed = clock_nanoseconds(CLOCK_MONOTONIC) - compilation->start_time;
+    if (elapsed / NANOSECONDS_PER_MILLISECOND > options.compilation_time_limit)
+        bail_out(compilation, BAILOUT_TOO_BIG, "over the CompilationTimeLimit");
 }
 
 void compilation_assume(struct compilation *compilation, struct assumption assumption)

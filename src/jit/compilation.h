@@ -49,6 +49,7 @@ struct compilation {
     uint32_t id;
     uint32_t attempt; /* How often it has been too big. */
     const struct directive *directive;
+    int64_t start_time; /* On the monotonic clock. */
 
     struct arena arena;
     struct graph *graph;
@@ -80,6 +81,9 @@ bool compile(struct compilation *compilation);
 
 /* Ends the compilation, from anywhere within compile() that holds no lock. */
 _Noreturn void bail_out(struct compilation *compilation, enum bailout kind, const char *reason);
+
+/* Bails out as too big if the compilation has taken more time or memory than it may. */
+void compilation_check_budget(struct compilation *compilation);
 
 void compilation_assume(struct compilation *compilation, struct assumption assumption);
 void compilation_use_loader(struct compilation *compilation, struct loader *loader);

@@ -64,6 +64,7 @@ static void optimize(struct compilation *compilation)
             continue;
         if (poll_is_due(compilation->thread))
             safepoint_poll(compilation->thread);
+        compilation_check_budget(compilation);
         compilation->pass_name = pass->name;
         pass->run(graph);
         graph_order(graph);

@@ -79,6 +79,11 @@ class BrokerTest(unittest.TestCase):
     def test_the_other_natives(self) -> None:
         self.check("otherNatives", "-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Control::foo,9")
 
+    def test_a_failure_can_be_thrown(self) -> None:
+        options = ["-XX:CompilationMemoryLimit=1", "-XX:CompilationFailureAction=Throw"]
+        result = run_with_white_box("Control", *options, arguments="blockingDirective")
+        self.assertIn("InternalError: cannot compile Control::foo: over the", result.stderr)
+
     def test_white_box_needs_its_option(self) -> None:
         result = run_with_white_box("Control", "-XX:-WhiteBoxAPI", arguments="climb")
         self.assertIn("java.lang.UnsatisfiedLinkError", result.stderr)

@@ -9,13 +9,14 @@ from support import JDK, ROOT, compile_java, run, run_program, winnow
 
 WORKLOAD = ROOT / "tests/compiler/Workload.java"
 SAMPLES = ROOT / "tests/compiler/samples"
+SUM = "sum -1944277664\n"
 
 
 class CompilerOptionsTest(unittest.TestCase):
     def output(self, *options: str) -> str:
         result = run_program(WORKLOAD, "-Xbatch", *options)
         self.assertEqual((result.status, result.stderr), (0, ""))
-        self.assertIn("sum -1944277664\n", result.stdout)
+        self.assertIn(SUM, result.stdout)
         return result.stdout
 
     def levels(self, method: str, *options: str) -> str:
@@ -27,7 +28,7 @@ class CompilerOptionsTest(unittest.TestCase):
         self.assertRegex(output, r"(?m)^ *\d+ +\d+  s b  3       Workload::mix \(10 bytes\)$")
         self.assertRegex(output, r"(?m)^ *\d+ +\d+ %  b  4       Workload::main @ 4 \(\d+ bytes\)$")
         output = self.output("-XX:+PrintCompilation", "-XX:-TieredCompilation")
-        self.assertRegex(output, r"(?m)^ *\d+ +\d+    b        Workload::square \(12 bytes\)$")
+        self.assertRegex(output, r"(?m)^ *\d+ +\d+  s b        Workload::mix \(10 bytes\)$")
 
     def test_a_directives_file(self) -> None:
         option = f"-XX:CompilerDirectivesFile={SAMPLES / 'directives.json'}"
@@ -59,8 +60,23 @@ class CompilerOptionsTest(unittest.TestCase):
     def test_a_bad_command_is_reported_and_the_program_runs(self) -> None:
         self.assertIn("expected a class and a method", self.output("-XX:CompileCommand=exclude,P"))
 
+    def test_a_method_that_cannot_be_optimized_goes_to_level_1(self) -> None:
+        limit = "-XX:CompilationMemoryLimit=1"
+        self.assertEqual(self.levels("mix", limit), "341")
+        message = "cannot compile Workload::mix (10 bytes) at level 4: over the CompilationMem"
+        options = [limit, "-Xbatch", "-XX:CompileCommand=compileonly,*::mix"]
+        for action, status in (("Print", 0), ("exitvm", 1)):
+            result = run_program(WORKLOAD, *options, f"-XX:CompilationFailureAction={action}")
+            self.assertEqual(result.status, status)
+            self.assertIn(message, result.stderr)
+
+    def test_a_full_code_cache_does_not_stop_the_program(self) -> None:
+        result = run_program(WORKLOAD, "-Xcomp", "-XX:ReservedCodeCacheSize=64k")
+        self.assertEqual((result.status, result.stdout), (0, SUM))
+        self.assertIn("the code cache is full", result.stderr)
+
     def test_statistics_and_assembly(self) -> None:
-        output = self.output("-XX:+CITime", "-XX:CompileCommand=print,Workload::square")
+        output = self.output("-XX:+CITime", "-XX:CompileCommand=print,Workload::mix")
         self.assertRegex(output, r"(?m)^ +4 +[1-9]\d* +[1-9]")
         self.assertIn("imul", output)
 

@@ -80,6 +80,7 @@ final class Control {
 
     /** Needs -Xbatch. Prints the levels as the calls go on. */
     static void climb() {
+        VM.testSetDontInlineMethod(method("levelAfter"), true);
         VM.makeMethodNotCompilable(method("levelAfter"), -1, false);
         VM.makeMethodNotCompilable(method("levelAfter"), -1, true);
         System.out.print(levelAfter(100) + " " + levelAfter(200) + " " + levelAfter(20000) + " "

@@ -62,7 +62,8 @@ static bool compile_until_it_fits(struct thread *thread, const struct task *task
                                             .entry_bci = task->entry_bci,
                                             .id = task->id,
                                             .attempt = *attempt,
-                                            .directive = task->directive};
+                                            .directive = task->directive,
+                                            .start_time = clock_nanoseconds(CLOCK_MONOTONIC)};
         if (compiler->compile(compilation))
             return true;
         if (compilation->bailout != BAILOUT_TOO_BIG || *attempt == LAST_ATTEMPT)
