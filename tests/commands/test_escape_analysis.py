@@ -29,7 +29,7 @@ def run_uninlined(source: Path, *options: str, ev: str = "", argument: str = "")
 def statements(trace: str, name: str) -> dict[str, list[str]]:
     """What each compilation says of a line, by its number, and of a method, by its name."""
     found: dict[str, list[str]] = defaultdict(list)
-    for method, body in re.findall(rf"^==== {name}::(\w+)\S* ====$(.*?)(?=^==== |\Z)", trace,
+    for method, body in re.findall(rf"^==== {name}::(\w+)(.*?)(?=^==== |\Z)", trace,
                                    re.MULTILINE | re.DOTALL):
         found[method].append("\n".join(re.findall(r"^paramescape.*", body, re.MULTILINE)))
         for line, text in re.findall(rf"^{name}.java:(\d+): (?:new \S+: )?(.*)", body,

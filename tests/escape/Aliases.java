@@ -102,7 +102,7 @@ public class Aliases {
         try {
             fail();
         } catch (Carrier e) {
-            e.payload = new Node(); // ESCAPE_GLOBAL, .* may be shared already
+            e.payload = new Node(); // ESCAPE_GLOBAL, .*Carrier.payload
             synchronized (e) { // monitor on an object that may be shared
                 counter++;
             }

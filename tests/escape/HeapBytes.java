@@ -45,7 +45,7 @@ public class HeapBytes {
 
     /** The caller that keeps the result does not spoil it for the one that does not. */
     static int result(int n) {
-        if (n % 100 == 0) keepIf(true, makeIndirectly());
+        if (n % 8 == 0) keepIf(true, makeIndirectly());
         return read(makeIndirectly());
     }
 

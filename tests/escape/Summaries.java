@@ -91,7 +91,7 @@ public class Summaries {
 
     static void h2Positions() {
         Node x = new Node(); // ESCAPE_METHOD, thread-local:
-        Node y = new Node(); // ESCAPE_GLOBAL, heap: it is passed to Summaries::publishSecond .* where it is stored in the static
+        Node y = new Node(); // ESCAPE_GLOBAL, .*: it is passed to Summaries::publishSecond .* where it is stored in the static
         publishSecond(x, 0, y);
     }
 

@@ -148,9 +148,8 @@ static void replay_keeper(struct analysis *analysis, struct node *call,
     bool is_returned = summary->effects.returned & ROLE_BIT(parameter_role(index));
     if (is_returned || summary->effects.returned & ROLE_BIT(contents_role(index)))
         keepers_set_source(analysis, call, value);
-    if (keeper.kind == KEPT_BY_CONSTANT)
-        keepers_link(analysis, value, LINK_PUBLISHED, NULL, call->block);
-    else if (keeper.kind == KEPT_BY_OWNER)
+    /* That the callee usually publishes it may be so only for other callers, so a trial decides. */
+    if (keeper.kind == KEPT_BY_OWNER)
         keepers_link(analysis, value, LINK_STORED_IN, argument(call, keeper.owner), call->block);
     else if (keeper.kind == KEPT_BY_RESULT)
         keepers_link(analysis, value, is_returned ? LINK_BECOMES : LINK_STORED_IN, call,
