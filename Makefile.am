@@ -65,6 +65,7 @@ include src/jit/builder/Makefile.am
 include src/jit/emitter/Makefile.am
 include src/jit/optimizing/Makefile.am
 include src/jit/optimizing/escape/Makefile.am
+include src/jit/optimizing/partial_escape/Makefile.am
 include src/jit/runtime/Makefile.am
 include src/jit/x86_64/Makefile.am
 include src/jdk/Makefile.am

@@ -175,7 +175,7 @@ void block_set_dominator(struct block *block, struct block *dominator)
     block->far_dominator = equal_steps ? far->far_dominator : dominator;
 }
 
-static struct block *dominator_at(const struct block *block, uint32_t depth)
+struct block *dominator_at(const struct block *block, uint32_t depth)
 {
     while (block->dominator_depth > depth)
         block = block->far_dominator->dominator_depth >= depth ? block->far_dominator

@@ -234,6 +234,7 @@ struct graph {
     VECTOR(struct loop *) loops;      /* Outer before inner. */
     uint32_t node_count, block_count; /* Bounds on the ids. */
     uint32_t mark_count;
+    bool is_unchanged;        /* By the pass that is running. */
     struct analysis *escapes; /* Escape analysis's. */
     struct constant_table *constants;
 };
@@ -355,6 +356,8 @@ uint32_t block_predecessor_index(const struct block *block, const struct block *
 struct block *block_split_before(struct graph *graph, struct node *node);
 void block_set_dominator(struct block *block, struct block *dominator);
 bool block_dominates(const struct block *above, const struct block *below);
+/* The block's dominator at that depth of the tree, or itself if it is not so deep. */
+struct block *dominator_at(const struct block *block, uint32_t depth);
 struct block *common_dominator(struct block *left, struct block *right);
 
 static inline bool block_is_loop_header(const struct block *block)

@@ -1,4 +1,4 @@
-/* The compiler from end to end. One loop runs, dumps and checks every pass. */
+/* The compiler from end to end. One function runs, dumps and checks every pass. */
 #include "base/options.h"
 #include "jit/builder/builder.h"
 #include "jit/method_record.h"
@@ -6,40 +6,6 @@
 #include "jit/optimizing/passes.h"
 #include "vm/safepoint.h"
 #include <string.h>
-
-#define ALWAYS (-1)
-#define WITH(switch_name) offsetof(struct directive, switch_name)
-#define PASS(function, condition)      \
-    {                                  \
-#function, function, condition \
-    }
-
-/* Level 4's passes, in order. A condition is one of escape analysis's switches, and needs it on. */
-static const struct pass {
-    const char *name;
-    void (*run)(struct graph *graph);
-    ptrdiff_t condition;
-} passes[] = {
-    PASS(simplify, ALWAYS),
-    PASS(remove_dead_code, ALWAYS),
-    PASS(analyze_escapes, WITH(do_escape_analysis)),
-    PASS(elide_locks, WITH(eliminate_locks)),
-    PASS(lower_boxes, ALWAYS),
-    PASS(simplify_and_expand, ALWAYS),
-    PASS(remove_dead_code, ALWAYS),
-    PASS(place_allocations, WITH(do_escape_analysis)),
-    PASS(remove_polls, ALWAYS),
-    PASS(remove_dead_code, ALWAYS),
-    PASS(trace_escapes, WITH(do_escape_analysis)),
-};
-
-static bool is_enabled(const struct pass *pass, const struct directive *directive)
-{
-    if (options.skip_pass && strcmp(options.skip_pass, pass->name) == 0)
-        return false;
-    return pass->condition == ALWAYS ||
-           (directive->do_escape_analysis && FIELD(bool, directive, pass->condition));
-}
 
 static void inspect(struct compilation *compilation)
 {
@@ -56,28 +22,101 @@ static void inspect(struct compilation *compilation)
         ir_verify(compilation->graph, compilation->pass_name);
 }
 
-static void optimize(struct compilation *compilation)
+/* Returns whether the pass may have changed the graph. */
+static bool run_pass(struct graph *graph, const char *name, void (*pass)(struct graph *graph))
 {
-    struct graph *graph = compilation->graph;
-    for (const struct pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
-        if (!is_enabled(pass, compilation->directive))
-            continue;
-        if (poll_is_due(compilation->thread))
-            safepoint_poll(compilation->thread);
-        compilation_check_budget(compilation);
-        compilation->pass_name = pass->name;
-        pass->run(graph);
-        graph_order(graph);
-        graph_apply_replacements(graph);
-        inspect(compilation);
+    struct compilation *compilation = graph->compilation;
+    if (options.skip_pass && strcmp(options.skip_pass, name) == 0)
+        return false;
+    if (poll_is_due(compilation->thread))
+        safepoint_poll(compilation->thread);
+    compilation_check_budget(compilation);
+    compilation->pass_name = name;
+    graph->is_unchanged = false;
+    pass(graph);
+    if (graph->is_unchanged)
+        return false;
+    graph_order(graph);
+    graph_apply_replacements(graph);
+    inspect(compilation);
+    return true;
+}
+
+#define RUN(pass) run_pass(graph, #pass, pass)
+
+/* Each of these passes uncovers work for the others. */
+static void expose_objects(struct graph *graph)
+{
+    enum {
+        MAX_ROUNDS = 4
+    };
+    RUN(eliminate_loads);
+    RUN(simplify);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        bool has_changed = RUN(convert_to_selects);
+        has_changed |= RUN(unroll_short_loops);
+        has_changed |= RUN(duplicate_tails);
+        if (!has_changed)
+            break;
+        RUN(eliminate_loads);
+        RUN(simplify);
     }
-    uint32_t size = 0;
+    RUN(remove_dead_code);
+}
+
+static void remove_objects(struct graph *graph)
+{
+    const struct directive *directive = graph->compilation->directive;
+    RUN(analyze_escapes);
+    if (directive->eliminate_locks)
+        RUN(elide_locks);
+    for (int round = 0; round < 2 && directive->eliminate_allocations && RUN(remove_allocations);
+         round++)
+        expose_objects(graph);
+}
+
+static void improve_loops(struct graph *graph)
+{
+    RUN(simplify);
+    if (RUN(hoist_invariants))
+        RUN(simplify);
+    if (RUN(hoist_range_checks))
+        RUN(hoist_invariants);
+    RUN(eliminate_loads);
+}
+
+static uint32_t placed_node_count(const struct graph *graph)
+{
+    uint32_t count = 0;
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block)
-            size++;
+            count++;
     }
-    if (compilation->entry_bci == METHOD_ENTRY)
-        method_record_of(compilation->method)->optimized_node_count = size;
+    return count;
+}
+
+static void optimize(struct graph *graph)
+{
+    bool analyzes = graph->compilation->directive->do_escape_analysis;
+    expose_objects(graph);
+    if (analyzes)
+        remove_objects(graph);
+    RUN(remove_checkpoints);
+    if (graph->loops.count)
+        improve_loops(graph);
+    RUN(remove_dead_code);
+    RUN(lower_boxes);
+    RUN(simplify_and_expand);
+    RUN(remove_dead_code);
+    if (analyzes)
+        RUN(place_allocations);
+    RUN(remove_polls);
+    RUN(remove_dead_code);
+    RUN(trim_initialization);
+    if (analyzes)
+        RUN(trace_escapes);
+    if (graph->compilation->entry_bci == METHOD_ENTRY)
+        method_record_of(graph->method)->optimized_node_count = placed_node_count(graph);
 }
 
 bool compile(struct compilation *compilation)
@@ -91,7 +130,7 @@ bool compile(struct compilation *compilation)
     compilation->graph = build_graph(compilation);
     inspect(compilation);
     if (compilation->level == LEVEL_OPTIMIZED)
-        optimize(compilation);
+        optimize(compilation->graph);
     compilation->pass_name = "generate_code";
     thread_become_safe(compilation->thread);
     generate_code(compilation);

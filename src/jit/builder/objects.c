@@ -244,6 +244,7 @@ struct node *emit_allocation(struct parser *parser, enum operation operation, st
     node->allocation->class = class;
     node->allocation->position = parser->position;
     node->facts = facts_exact(class);
+    parser->builder->has_allocations = parser->builder->optimizes;
     compilation_use_loader(graph->compilation, class->loader);
     emit_throwing(parser, node, state_before(parser));
     if (operation == OP_NEW_ARRAY)

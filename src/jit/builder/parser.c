@@ -239,6 +239,38 @@ static void open_loop(struct parser *parser, struct block_entry *entry, struct n
                        NULL);
 }
 
+/* Partial escape analysis builds an object where it escapes, which needs a state that no effect has
+ * overtaken. */
+static void add_checkpoint(struct parser *parser)
+{
+    enum {
+        SEARCH_LIMIT = 64
+    };
+    const struct block *block = parser->emitter->block;
+    const struct node *node = block->last;
+    for (int i = 0; i < SEARCH_LIMIT && node && !node->state && !(node_effects(node) & WRITES); i++)
+        node = node->previous;
+    bool is_covered =
+        node ? node->state && !(node_effects(node) & WRITES)
+             : block->predecessors.count == 1 && block->dominator->last->operation == OP_BRANCH;
+    if (!is_covered)
+        place_with_state(parser, OP_CHECKPOINT);
+}
+
+static bool may_let_escape(const struct parser *parser)
+{
+    enum opcode opcode = parser->instruction.opcode;
+    if (opcode == BYTECODE_PUTFIELD || opcode == BYTECODE_PUTSTATIC) {
+        const struct node *value = parser->stack[parser->stack_depth - 1];
+        return value && value->type == JAVA_REFERENCE;
+    }
+    return instruction_has(&parser->instruction, BYTECODE_THROWS)
+               ? opcode != BYTECODE_GETFIELD && opcode != BYTECODE_GETSTATIC &&
+                     (opcode != BYTECODE_RETURN || parser->returns.arrivals.count ||
+                      parser->instruction.next < parser->method->code->length)
+               : parser->instruction.next == parser->block->source->end;
+}
+
 static void parse_block(struct parser *parser, const struct region_block *block)
 {
     struct block_entry *entry = &parser->entries[block->order];
@@ -260,7 +292,13 @@ static void parse_block(struct parser *parser, const struct region_block *block)
     while (bci < block->source->end && is_reachable(parser)) {
         parser_move_to(parser, bci);
         bci = parser->instruction.next;
+        if (parser->builder->has_allocations && may_let_escape(parser))
+            add_checkpoint(parser);
         parse_instruction(parser);
+    }
+    if (parser->builder->has_allocations && is_reachable(parser)) {
+        parser_move_to(parser, bci);
+        add_checkpoint(parser);
     }
     jump_to(parser, bci);
 }

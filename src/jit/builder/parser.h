@@ -18,7 +18,8 @@ struct builder {
     bool is_summary;
     bool optimizes; /* Guesses from profiles, assumes, and inlines freely. */
     bool profiles, counts;
-    float frequency; /* Of the current block: an estimate that guides inlining. */
+    bool has_allocations; /* That a later pass might remove. */
+    float frequency;      /* Of the current block: an estimate that guides inlining. */
     struct hash_table block_maps;
     VECTOR(struct prediction) predictions; /* By node id. */
 };

@@ -1,4 +1,4 @@
-/* Removes the polls that are not needed, and the markers before loops, whose states would keep
+/* Removes the polls that are not needed, and the markers, whose states would keep
  * values alive. An innermost loop that counts an int without wrapping ends soon enough by itself.
  */
 #include "jit/optimizing/passes.h"
@@ -24,6 +24,16 @@ void remove_polls(struct graph *graph)
             if (node->operation == OP_POLL && is_due)
                 is_due = false;
             else if (node->operation == OP_POLL || node->operation == OP_LOOP_ENTRY)
+                node_remove(node);
+        }
+    }
+}
+
+void remove_checkpoints(struct graph *graph)
+{
+    FOR_EACH_BLOCK(block, graph) {
+        FOR_EACH_NODE(node, block) {
+            if (node->operation == OP_CHECKPOINT)
                 node_remove(node);
         }
     }

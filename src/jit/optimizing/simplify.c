@@ -22,22 +22,6 @@ void keep_only_successor(struct graph *graph, struct block *block, uint32_t inde
     block_jump(graph, block, kept);
 }
 
-int64_t induction_step(const struct node *phi, bool *may_wrap)
-{
-    int64_t step = 0;
-    *may_wrap = false;
-    for (uint32_t i = 1; i < phi->input_count && is_integer_type(phi->type); i++) {
-        const struct node *next = node_resolve(phi->inputs[i]);
-        if (next->operation != OP_ADD || node_resolve(next->inputs[0]) != phi ||
-            !is_constant(next->inputs[1]) || (step && step != next->inputs[1]->integer))
-            return 0;
-        step = next->inputs[1]->integer;
-        struct facts all = facts_unknown(phi->type);
-        *may_wrap |= next->facts.low == all.low && next->facts.high == all.high;
-    }
-    return step;
-}
-
 /* The back edges are yet to be visited, so only what their values' nodes say is known. */
 static struct facts facts_of_loop_phi(struct emitter *emitter, const struct node *phi)
 {
