@@ -46,6 +46,7 @@ class BrokerTest(unittest.TestCase):
         self.check("invalidationCancelsATask")
 
     def test_the_levels_that_a_method_and_a_trivial_one_reach(self) -> None:
+        not_inlined = "-XX:CompileCommand=dontinline,*::levelAfter"
         for option, levels in (
             ("-XX:+TieredCompilation", "0 3 4 1"),
             ("-XX:-TieredCompilation", "0 0 4 4"),
@@ -61,7 +62,7 @@ class BrokerTest(unittest.TestCase):
             ("-Xint", "0 0 0 0"),
         ):
             with self.subTest(option):
-                self.check("climb", "-Xbatch", option, ending=f"{levels} ok\n")
+                self.check("climb", "-Xbatch", not_inlined, option, ending=f"{levels} ok\n")
 
     def test_a_loop_reaches_level_4_through_level_3(self) -> None:
         self.check("loopsReachLevelFour", "-Xbatch")

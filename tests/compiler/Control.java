@@ -78,9 +78,8 @@ final class Control {
         return VM.getMethodCompilationLevel(FOO);
     }
 
-    /** Needs -Xbatch. Prints the levels as the calls go on. */
+    /** Needs -Xbatch, and levelAfter not inlined. Prints the levels as the calls go on. */
     static void climb() {
-        VM.testSetDontInlineMethod(method("levelAfter"), true);
         VM.makeMethodNotCompilable(method("levelAfter"), -1, false);
         VM.makeMethodNotCompilable(method("levelAfter"), -1, true);
         System.out.print(levelAfter(100) + " " + levelAfter(200) + " " + levelAfter(20000) + " "
