@@ -14,7 +14,13 @@ struct jni_call {
     const struct signature *signature;
     bool is_static, fits_in_registers;
     ffi_cif interface;
-    ffi_type *parameters[];
+    ffi_type **types;
+    /* Where each of the signature's parameters comes from, and its index among the function's
+     * arguments, or among the integer and then the floating registers if all fit in those. */
+    struct jni_parameter {
+        uint16_t slot, place;
+        bool is_reference;
+    } parameters[];
 };
 
 static ffi_type *const ffi_types[JAVA_TYPE_COUNT] = {
@@ -25,9 +31,9 @@ static ffi_type *const ffi_types[JAVA_TYPE_COUNT] = {
     [JAVA_DOUBLE] = &ffi_type_double, [JAVA_REFERENCE] = &ffi_type_pointer,
 };
 
-/* The environment, and the class of a static method. */
 enum {
-    MAX_HIDDEN_PARAMETERS = 2
+    MAX_PARAMETERS = 255,
+    MAX_HIDDEN_PARAMETERS = 2, /* The environment, and the class of a static method. */
 };
 
 /* The System V convention fills each kind of register in order, and a callee ignores the registers
@@ -51,25 +57,39 @@ static bool is_floating(enum java_type type)
     return type == JAVA_FLOAT || type == JAVA_DOUBLE;
 }
 
+static void place_parameters(struct jni_call *call)
+{
+    uint16_t slot = 0, integers = 1 + call->is_static, floating = INTEGER_REGISTERS;
+    for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
+        enum java_type type = call->signature->parameters[i];
+        uint16_t place = call->fits_in_registers && is_floating(type) ? floating++ : integers++;
+        call->parameters[i] = (struct jni_parameter){slot, place, type == JAVA_REFERENCE};
+        slot += java_types[type].slots;
+    }
+}
+
 static struct jni_call *jni_call_create(const struct signature *signature, bool is_static)
 {
-    struct jni_call *call = allocate_zeroed(
-        sizeof *call + sizeof(ffi_type *) * (signature->parameter_count + MAX_HIDDEN_PARAMETERS));
+    struct jni_call *call =
+        allocate_zeroed(sizeof *call + sizeof *call->parameters * signature->parameter_count);
     call->signature = signature;
     call->is_static = is_static;
+    call->types =
+        allocate_zeroed(sizeof(ffi_type *) * (signature->parameter_count + MAX_HIDDEN_PARAMETERS));
     unsigned count = 0;
-    call->parameters[count++] = &ffi_type_pointer;
+    call->types[count++] = &ffi_type_pointer;
     if (is_static)
-        call->parameters[count++] = &ffi_type_pointer;
+        call->types[count++] = &ffi_type_pointer;
     unsigned floating = 0;
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        call->parameters[count++] = ffi_types[signature->parameters[i]];
+        call->types[count++] = ffi_types[signature->parameters[i]];
         floating += is_floating(signature->parameters[i]);
     }
     call->fits_in_registers =
         count - floating <= INTEGER_REGISTERS && floating <= FLOATING_REGISTERS;
+    place_parameters(call);
     ffi_prep_cif(&call->interface, FFI_DEFAULT_ABI, count, ffi_types[signature->result],
-                 call->parameters);
+                 call->types);
     return call;
 }
 
@@ -96,25 +116,20 @@ static struct jni_call *jni_call_for(const struct method *method)
     return call;
 }
 
-/* `values` are the function's arguments, of which a reference is a handle. */
-static union value call_in_registers(const struct jni_call *call, void *function,
-                                     const union value *values)
+/* Registers that the function does not read get whatever `values` holds. */
+static inline union value call_in_registers(const struct jni_call *call, void *function,
+                                            const union value *values)
 {
-    int64_t x[INTEGER_REGISTERS] = {0}, *integer = x;
-    double y[FLOATING_REGISTERS] = {0}, *floating = y;
-    for (unsigned i = 0; i < call->interface.nargs; i++) {
-        if (call->parameters[i] == &ffi_type_float || call->parameters[i] == &ffi_type_double)
-            *floating++ = values[i].d;
-        else
-            *integer++ = values[i].j;
-    }
-    struct result_registers result = ((register_function *)function)(
-        x[0], x[1], x[2], x[3], x[4], x[5], y[0], y[1], y[2], y[3], y[4], y[5], y[6], y[7]);
+    const union value *x = values, *y = values + INTEGER_REGISTERS;
+    struct result_registers result =
+        ((register_function *)function)(x[0].j, x[1].j, x[2].j, x[3].j, x[4].j, x[5].j, y[0].d,
+                                        y[1].d, y[2].d, y[3].d, y[4].d, y[5].d, y[6].d, y[7].d);
     return is_floating(call->signature->result) ? (union value){.d = result.floating}
                                                 : (union value){.j = result.integer};
 }
 
-static union value call_through_libffi(struct jni_call *call, void *function, union value *values)
+static __attribute__((noinline)) union value
+call_through_libffi(struct jni_call *call, void *function, union value *values)
 {
     void *addresses[call->interface.nargs];
     for (unsigned i = 0; i < call->interface.nargs; i++)
@@ -143,19 +158,22 @@ static union value result_for_java(enum java_type type, union value result)
     }
 }
 
-static union value call_jni(struct thread *thread, struct method *method, void *function,
-                            union value *arguments)
+union value native_call_jni(struct thread *thread, struct method *method, union value *arguments)
 {
     struct jni_call *call = method->jni_call;
     const struct signature *signature = method->signature;
-    union value values[call->interface.nargs], *value = values;
-    value++->j = (intptr_t)thread;
+    void *function = method->jni_function ?: jni_function_bind(thread, method);
+    if (UNLIKELY(!function))
+        return (union value){.j = 0};
+    union value values[MAX_HIDDEN_PARAMETERS + MAX_PARAMETERS];
+    values[0].j = (intptr_t)thread;
     if (call->is_static)
-        value++->j = (intptr_t)handle_create(thread, *method->holder->mirror);
+        values[1].j = (intptr_t)handle_create(thread, *method->holder->mirror);
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
-        bool needs_handle = signature->parameters[i] == JAVA_REFERENCE && arguments->reference;
-        value++->j = needs_handle ? (intptr_t)&arguments->reference : arguments->j;
-        arguments += java_types[signature->parameters[i]].slots;
+        struct jni_parameter parameter = call->parameters[i];
+        union value *argument = &arguments[parameter.slot];
+        bool needs_handle = parameter.is_reference && argument->reference;
+        values[parameter.place].j = needs_handle ? (intptr_t)&argument->reference : argument->j;
     }
     thread_become_safe(thread);
     union value result = call->fits_in_registers ? call_in_registers(call, function, values)
@@ -172,12 +190,8 @@ static union value call_unlocked(struct thread *thread, struct method *method,
         if (!method->builtin)
             method->jni_call = jni_call_for(method);
     }
-    if (method->builtin)
-        return method->builtin(thread, arguments);
-    void *function = method->jni_function;
-    if (!function)
-        function = jni_function_bind(thread, method);
-    return function ? call_jni(thread, method, function, arguments) : (union value){.j = 0};
+    return method->builtin ? method->builtin(thread, arguments)
+                           : native_call_jni(thread, method, arguments);
 }
 
 union value native_call_slowly(struct thread *thread, struct method *method, union value *arguments)

@@ -29,6 +29,8 @@ builtin_function *builtin_find(const struct method *method);
  * pending. May collect. */
 void *jni_function_bind(struct thread *thread, struct method *method);
 
+/* For native_call. */
+union value native_call_jni(struct thread *thread, struct method *method, union value *arguments);
 union value native_call_slowly(struct thread *thread, struct method *method,
                                union value *arguments);
 
@@ -39,7 +41,11 @@ static inline union value native_call(struct thread *thread, struct method *meth
 {
     ARGUMENT_FRAME(thread, method, arguments);
     HANDLE_SCOPE(thread);
-    if (LIKELY(method->builtin && !(method->access & ACCESS_SYNCHRONIZED)))
-        return method->builtin(thread, arguments);
+    if (LIKELY(!(method->access & ACCESS_SYNCHRONIZED))) {
+        if (LIKELY(method->builtin))
+            return method->builtin(thread, arguments);
+        if (LIKELY(method->jni_call))
+            return native_call_jni(thread, method, arguments);
+    }
     return native_call_slowly(thread, method, arguments);
 }

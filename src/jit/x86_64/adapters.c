@@ -97,7 +97,7 @@ union value run_call_interpreter(struct thread *thread, struct method *method,
         *slot = argument_at(run, next_place(&taken, type));
         slot += java_types[type].slots;
     }
-    if (method->builtin && LIKELY(!poll_is_due(thread)))
+    if ((method->builtin || method->jni_call) && LIKELY(!poll_is_due(thread)))
         return native_call(thread, method, slots);
     return interpreter_enter(thread, method, slots);
 }
