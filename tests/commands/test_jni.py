@@ -70,7 +70,7 @@ class EmbeddingTest(unittest.TestCase):
     def test_its_hooks_run_before_the_process_ends(self) -> None:
         command: list[str | Path] = [compile_c("embedder", ["embedder.c"]), BUILD / "libjvm.so"]
         for ending, status, last_line in ("exit", 7, "exit hook: 7"), ("abort", 0, "abort hook"):
-            result = run(command, {"ENDING": ending})
+            result = run([*command, "-Dgreeting=hello"], {"ENDING": ending})
             self.assertEqual((result.status, result.stdout.splitlines()[-1]), (status, last_line))
 
 

@@ -2,6 +2,7 @@
  * fault on null into a trap. */
 #include "jit/runtime/machine_frame.h"
 #include "vm/compiler_hooks.h"
+#include "vm/exception.h"
 #include "vm/interpreter.h"
 #include "vm/mm/local_heap.h"
 #include "vm/mm/low_memory.h"
@@ -58,6 +59,11 @@ static inline union value result_of(const struct method *method, struct machine_
 static union value call_compiled(struct thread *thread, struct method *method,
                                  const union value *slots)
 {
+    /* Deoptimization cannot fail, so it may leave frames past the limit. None may follow those. */
+    if (UNLIKELY((union value *)thread->interpreted_frame > thread->interpreter_limit)) {
+        throw_stack_overflow(thread);
+        return (union value){.j = 0};
+    }
     const struct signature *signature = method->signature;
     union value arguments[FIRST_STACKED + signature->parameter_count];
     struct argument_places taken = {0};
