@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -62,7 +63,9 @@ char *text_read_file(struct arena *arena, const char *path)
     size_t capacity = 0;
     const char *text = getdelim(&contents, &capacity, '\0', file) > 0 ? contents : "";
     const char *unmarked = text_after(text, BYTE_ORDER_MARK);
-    char *copy = ferror(file) ? NULL : arena_format(arena, "%s", unmarked ? unmarked : text);
+    if (!ferror(file) && !feof(file)) /* It stopped at a NUL. */
+        errno = EILSEQ;
+    char *copy = !feof(file) ? NULL : arena_format(arena, "%s", unmarked ? unmarked : text);
     free(contents);
     fclose(file);
     return copy;

@@ -24,5 +24,5 @@ bool text_split_words(struct arena *arena, const char *text, word_list *words);
 /* The insertions, deletions and replacements that turn one into the other, whatever the case. */
 size_t text_distance(const char *left, const char *right);
 
-/* The file's text without a byte-order mark, or null with errno set. */
+/* The file's text without a byte-order mark, or null with errno set. A NUL is an error. */
 char *text_read_file(struct arena *arena, const char *path);

@@ -48,7 +48,7 @@ Test(compile_commands, are_echoed_until_quiet)
 {
     commands_add_lines(
         &compile_commands,
-        "EXCLUDE P::m\r\n\r\n # why\noption,P::m(I),double,CompileThresholdScaling,0.5"
+        "EXCLUDE P::m\r\n\r\n # why\roption,P::m(I),double,CompileThresholdScaling,0.5"
         "\nquiet\ninline P::m",
         "file", writer());
     cr_assert_str_eq(written, "CompileCommand: exclude P.m bool exclude = true\n"

@@ -121,7 +121,7 @@ void commands_add_lines(struct command_list *list, const char *text, const char 
                         FILE *output)
 {
     for (int number = 1; *text; number++) {
-        text += strspn(text, " \t\r");
+        text += strspn(text, " \t");
         const char *line = text_copy(&list->arena, text, strcspn(text, "#\r\n"));
         const char *error = *line ? commands_add(list, line, output) : NULL;
         if (error)
@@ -129,7 +129,8 @@ void commands_add_lines(struct command_list *list, const char *text, const char 
                     "CompileCommand: An error occurred during parsing\n"
                     "Error: %s:%d: %s\nLine: '%s'\n",
                     source, number, error, line);
-        text += strcspn(text, "\n");
+        text += strcspn(text, "\r\n");
+        text += *text == '\r';
         text += *text == '\n';
     }
 }

@@ -47,7 +47,7 @@ static char peek(struct parser *parser)
     for (;;) {
         parser->token = parser->next += strspn(parser->next, " \t\r\n");
         if (text_after(parser->next, "//")) {
-            parser->next += strcspn(parser->next, "\n");
+            parser->next += strcspn(parser->next, "\r\n");
         } else if (text_after(parser->next, "/*")) {
             const char *end = strstr(parser->next + 2, "*/");
             if (!end)
