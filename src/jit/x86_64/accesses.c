@@ -1,5 +1,6 @@
 /* Loads, stores and atomic operations, with the barrier of vm/mm/barrier.h. */
 #include "jit/x86_64/emission.h"
+#include "jit/x86_64/processor.h"
 #include "vm/mm/barrier.h"
 
 enum {
@@ -61,13 +62,19 @@ static void emit_local_check(struct assembler *out, const struct instruction *se
     if (!needs_local_check(self->node))
         return;
     struct place value = input_place(out, self, 0);
-    label done = label_create(out);
+    label done = label_create(out), noted = label_create(out);
     emit_binary(out, X_CMP, 8, value, THREAD_FIELD(local_floor));
     begin_slow_path(out, CC_NOT_BELOW);
     emit_binary(out, X_CMP, 8, value, LOCAL_TOP);
     emit_jump_if(out, CC_NOT_BELOW, done);
-    emit_stub_argument(out, 0, value);
     emit(out, X_LEA, 8, SCRATCH_REGISTER, address_place(self));
+    /* Most stores of a local object are into a younger one, which cannot outlive it. */
+    emit_binary(out, X_CMP, 8, SCRATCH, value);
+    emit_jump_if(out, CC_BELOW, noted);
+    emit_binary(out, X_CMP, 8, SCRATCH, LOCAL_TOP);
+    emit_jump_if(out, CC_BELOW, done);
+    label_bind(out, noted);
+    emit_stub_argument(out, 0, value);
     emit_stub_call(out, STUB_LOCAL_STORE);
     end_slow_path(out, done);
     label_bind(out, done);
@@ -90,8 +97,12 @@ static struct place emit_encoding(struct assembler *out, const struct instructio
 {
     if (!accesses_reference(self) || !heap_layout.reference_shift || value.kind == PLACE_IMMEDIATE)
         return value;
-    emit_move(out, 8, in_register(spare), value);
-    emit_shift(out, X_SHR, 8, spare, (int)heap_layout.reference_shift);
+    if (may_use_bit_manipulation()) { /* The bits that come round are zero. */
+        encode(out, X_RORX, 8, spare, ABSENT, value, (int32_t)heap_layout.reference_shift);
+    } else {
+        emit_move(out, 8, in_register(spare), value);
+        emit_shift(out, X_SHR, 8, spare, (int)heap_layout.reference_shift);
+    }
     return in_register(spare);
 }
 

@@ -31,14 +31,22 @@ static int8_t return_register(enum java_type type)
 /* Other code may have left anything in the upper half. */
 static void emit_arrival(struct assembler *out, const struct instruction *self)
 {
-    if (self->result && self->result->type == JAVA_INT && result_register(self) != AT_HOME)
+    if (self->opcode == X_MOV && result_register(self) != AT_HOME)
         emit(out, X_MOV, 4, result_register(self), result_place(self));
+}
+
+static struct instruction *add_arrival(struct selection *selection, emit_function *emit)
+{
+    struct instruction *self = add_instruction(selection, emit, 0);
+    if (self->node->type == JAVA_INT && note_of(selection, self->node)->is_read_whole)
+        self->opcode = X_MOV;
+    return self;
 }
 
 void select_parameter(struct selection *selection, struct node *node)
 {
     const struct signature *signature = selection->code->graph->signature;
-    struct machine_value *value = add_instruction(selection, emit_arrival, 0)->result;
+    struct machine_value *value = add_arrival(selection, emit_arrival)->result;
     struct argument_cursor cursor = {0};
     for (int64_t i = 0; i <= node->integer; i++)
         value->defined_in = (int8_t)next_argument(&cursor, signature->parameters[i]);
@@ -53,7 +61,7 @@ void select_parameter(struct selection *selection, struct node *node)
 
 void select_result_region(struct selection *selection, UNUSED struct node *node)
 {
-    add_instruction(selection, emit_arrival, 0)->result->defined_in = REGION_REGISTER;
+    add_arrival(selection, emit_arrival)->result->defined_in = REGION_REGISTER;
 }
 
 static void emit_exception(struct assembler *out, const struct instruction *self)
@@ -101,7 +109,7 @@ static void emit_call(struct assembler *out, const struct instruction *self)
 
 void select_call(struct selection *selection, struct node *node)
 {
-    struct instruction *self = add_instruction(selection, emit_call, 0);
+    struct instruction *self = add_arrival(selection, emit_call);
     bool is_java = node->operation == OP_CALL;
     struct argument_cursor cursor = {.integer_count = !is_java && node->function->takes_thread};
     if (is_java) {

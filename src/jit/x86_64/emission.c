@@ -31,11 +31,19 @@ static struct place constant_place(struct assembler *out, struct node *constant)
     return at_label((label)shared->slot);
 }
 
+struct place frame_place(struct assembler *out, int32_t offset)
+{
+    int32_t above_stack_pointer = offset + (int32_t)emitter_of(out)->code->frame_size;
+    return offset < INT8_MIN && above_stack_pointer <= INT8_MAX
+               ? memory_at(RSP, above_stack_pointer)
+               : memory_at(RBP, offset);
+}
+
 struct place place_of(struct assembler *out, const struct machine_value *value, int reg)
 {
     if (reg != AT_HOME)
         return in_register(reg);
-    return value->is_constant ? constant_place(out, value->node) : memory_at(RBP, value->slot);
+    return value->is_constant ? constant_place(out, value->node) : frame_place(out, value->slot);
 }
 
 void add_site(struct assembler *out, enum site_kind kind, const struct instruction *self)
@@ -92,15 +100,16 @@ void add_transfer(struct assembler *out, const struct machine_value *value, int 
                     {location_of(value, reg), target, .size = size_of_type(value->type)});
 }
 
-static struct place location_place(struct location location)
+static struct place location_place(struct assembler *out, struct location location)
 {
     return location.kind == IN_REGISTER ? in_register(location.index)
-                                        : memory_at(RBP, location.index);
+                                        : frame_place(out, location.index);
 }
 
 static void emit_transfer(void *out, const struct transfer *transfer)
 {
-    emit_move(out, transfer->size, location_place(transfer->to), location_place(transfer->from));
+    emit_move(out, transfer->size, location_place(out, transfer->to),
+              location_place(out, transfer->from));
 }
 
 void emit_transfers(struct assembler *out)
@@ -109,7 +118,7 @@ void emit_transfers(struct assembler *out)
     sequence_transfers(emitter->transfers.items, emitter->transfers.count,
                        (struct location){IN_REGISTER, SCRATCH_REGISTER}, emit_transfer, out);
     VECTOR_FOR_EACH(constant, &emitter->constant_transfers)
-        emit_value_move(out, location_place(constant->target), constant->value, AT_HOME);
+        emit_value_move(out, location_place(out, constant->target), constant->value, AT_HOME);
     emitter->transfers.count = emitter->constant_transfers.count = 0;
 }
 

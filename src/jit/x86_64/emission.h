@@ -40,6 +40,8 @@ static inline struct emitter *emitter_of(struct assembler *out)
 
 /* Operands. */
 
+/* At `offset` from rbp, by way of rsp if that is shorter. */
+struct place frame_place(struct assembler *out, int32_t offset);
 /* In `reg`, or at home. A constant that is no immediate lies among the data, or in its root. */
 struct place place_of(struct assembler *out, const struct machine_value *value, int reg);
 

@@ -3,7 +3,7 @@
 #include "vm/mm/local_heap.h"
 
 #define RECORD_FIELD(out, field) \
-    memory_at(RBP, emitter_of(out)->scope_record + (int32_t)offsetof(struct scope_record, field))
+    frame_place(out, emitter_of(out)->scope_record + (int32_t)offsetof(struct scope_record, field))
 
 static struct place mark_place(struct assembler *out, int64_t index)
 {

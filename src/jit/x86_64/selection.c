@@ -35,14 +35,36 @@ static void mark_live(struct selection *selection, node_list *work, struct node 
     VECTOR_PUSH(selection->code->arena, work, node);
 }
 
+static bool reads_low_halves_only(const struct node *user)
+{
+    switch (user->operation) {
+    case OP_ADD: /* The sum may be folded into an address. */
+        return !is_constant(user->inputs[1]);
+    case OP_SUBTRACT:
+    case OP_MULTIPLY:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+    case OP_STORE_FIELD:
+    case OP_CALL:
+    case OP_GUARD:
+    case OP_BRANCH:
+    case OP_RETURN:
+        return true;
+    default:
+        return is_part_of_state(user);
+    }
+}
+
 static void note_inputs(struct selection *selection, node_list *work, struct node *user)
 {
-    bool is_state = is_part_of_state(user);
+    bool is_state = is_part_of_state(user), reads_whole = !reads_low_halves_only(user);
     for (uint32_t i = 0; i < user->input_count; i++) {
         if (is_state && !user->inputs[i])
             continue;
         struct node_note *note = note_of(selection, user->inputs[i]);
         note->is_in_state |= is_state;
+        note->is_read_whole |= reads_whole;
         note->use_count += !is_state;
         /* A phi's inputs may be visited before it is. */
         note->is_wanted |= is_state || user->operation == OP_PHI;

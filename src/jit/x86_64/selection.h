@@ -1,7 +1,8 @@
 /* Instruction selection. Nodes are visited last to first, so a node that has been folded into its
  * only user is never asked for, and gets no instruction.
  *
- * The upper half of a register that holds an int is always zero, so an index needs no extension. */
+ * The upper half of a register that holds an int is always zero, so an index needs no extension. A
+ * parameter or a call's result is exempt if no user could tell. */
 #pragma once
 
 #include "base/options.h"
@@ -16,6 +17,7 @@ enum {
 
 struct node_note {
     bool is_live, is_wanted, is_in_state;
+    bool is_read_whole;       /* An int whose register's upper half may be read, or passed on. */
     uint32_t use_count;       /* By nodes in blocks. */
     uint32_t index_use_count; /* Of those, as the index of an element. */
     uint32_t epoch;           /* A load may move down to a user that has the same. */

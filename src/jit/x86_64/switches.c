@@ -20,11 +20,14 @@ struct search {
     label otherwise;
 };
 
-/* Leaves the key less `low` in r11, and the flags "above" if it is out of range. */
-static void emit_range_test(const struct search *search, int32_t low, int32_t high)
+/* Sets the flags "above" if the key is out of range. Returns a register with the key less `low`. */
+static int emit_range_test(const struct search *search, int32_t low, int32_t high)
 {
-    emit(search->out, X_LEA, 4, SCRATCH_REGISTER, memory_at(search->key, -low));
-    emit_binary(search->out, X_CMP, 4, SCRATCH, immediate(high - low));
+    int index = low ? SCRATCH_REGISTER : search->key;
+    if (low)
+        emit(search->out, X_LEA, 4, index, memory_at(search->key, -low));
+    emit_binary(search->out, X_CMP, 4, in_register(index), immediate(high - low));
+    return index;
 }
 
 static void emit_run_test(const struct search *search, const struct run *run)
@@ -40,10 +43,10 @@ static void emit_table(const struct search *search, const struct run *runs, uint
 {
     struct assembler *out = search->out;
     label table = label_create(out);
-    emit_range_test(search, runs[0].low, runs[count - 1].high);
+    int index = emit_range_test(search, runs[0].low, runs[count - 1].high);
     emit_jump_if(out, CC_ABOVE, search->otherwise);
     emit(out, X_LEA, 8, search->temporary, at_label(table));
-    emit(out, X_MOVSXD, 8, SCRATCH_REGISTER, indexed(search->temporary, SCRATCH_REGISTER, 2, 0));
+    emit(out, X_MOVSXD, 8, SCRATCH_REGISTER, indexed(search->temporary, index, 2, 0));
     emit(out, X_ADD, 8, SCRATCH_REGISTER, in_register(search->temporary));
     emit_unary(out, X_JMP, 4, SCRATCH);
     enter_section(out, SECTION_DATA);

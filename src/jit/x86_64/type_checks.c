@@ -6,7 +6,8 @@
 void emit_class_load(struct assembler *out, int target, struct place type_word)
 {
     emit(out, X_MOV, 4, target, type_word);
-    emit_binary(out, X_AND, 4, in_register(target), immediate(-CLASS_ALIGNMENT));
+    _Static_assert(CLASS_ALIGNMENT == 256, "the class is all but the low byte");
+    emit_binary(out, X_XOR, 1, in_register(target), in_register(target));
 }
 
 static void emit_load_class(struct assembler *out, const struct instruction *self)
