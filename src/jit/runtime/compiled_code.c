@@ -177,12 +177,25 @@ static enum install_result try_install(struct compilation *compilation,
     return result;
 }
 
+/* Gives up the code that is only kept in reserve. Returns whether there is any to reclaim. */
+static bool retire_reserves(void)
+{
+    pthread_mutex_lock(&code_mutex);
+    FOR_EACH_CODE(code) {
+        if (code != best_code(code->method, code->entry_bci))
+            retire(code, EVENT_REPLACED, "the code cache is full");
+    }
+    bool has_retired = retired_code != NULL;
+    pthread_mutex_unlock(&code_mutex);
+    return has_retired;
+}
+
 enum install_result code_install(struct compilation *compilation, struct compiled_code **installed)
 {
     if (newly_retired_bytes > RECLAIMING_THRESHOLD)
         stop_and_settle_frames(compilation->thread);
     enum install_result result = try_install(compilation, installed);
-    if (result == INSTALL_CACHE_FULL && retired_code) {
+    if (result == INSTALL_CACHE_FULL && retire_reserves()) {
         stop_and_settle_frames(compilation->thread);
         result = try_install(compilation, installed);
     }
