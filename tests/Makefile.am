@@ -19,10 +19,19 @@ check-commands: all
 check-programs: all
 	$(PYTHON_FOR_TESTS) $(srcdir)/tests/run_programs.py
 
+# Not part of `check`: it needs the packages that docs/testing.md names.
+check-applications: all
+	$(PYTHON_FOR_TESTS) -m unittest discover -s $(srcdir)/tests/applications -t $(srcdir)/tests
+
+SOAK_SECONDS = 600
+soak: all
+	$(JDK)/bin/javac -d test-cache/soak $(srcdir)/tests/soak/Soak.java
+	./winnow -Xmx64m -cp test-cache/soak Soak $(SOAK_SECONDS)
+
 clean-local:
 	rm -rf test-cache
 
-.PHONY: check-unit check-commands check-programs
+.PHONY: soak check-applications check-unit check-commands check-programs
 
 EXTRA_DIST += tests/commands tests/programs tests/run_programs.py tests/support.py
 EXTRA_DIST += tests/jni
@@ -57,3 +66,4 @@ unit_tests_SOURCES += tests/unit/compile_commands_test.c
 unit_tests_SOURCES += tests/unit/directives_test.c
 unit_tests_SOURCES += tests/unit/named_method.h
 unit_tests_SOURCES += tests/unit/task_queue_test.c
+EXTRA_DIST += tests/applications tests/soak

@@ -10,6 +10,7 @@
 #include "vm/exception.h"
 #include "vm/mm/barrier.h"
 #include "vm/mm/roots.h"
+#include "vm/safepoint.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -73,7 +74,7 @@ static bool load_supertypes(struct thread *thread, struct class_plan *plan)
             return LINKAGE_ERROR(thread, ClassCircularityError, "%s", plan->name->text);
     struct pending_class pending = {plan, pending_classes};
     pending_classes = &pending;
-    bool are_loaded = load_each_supertype(thread, plan);
+    bool are_loaded = stack_check(thread) && load_each_supertype(thread, plan);
     pending_classes = pending.outer;
     return are_loaded;
 }

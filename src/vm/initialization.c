@@ -65,7 +65,7 @@ static bool initialize_interfaces(struct thread *thread, const struct class *cla
 {
     for (uint32_t i = 0; i < class->interface_count; i++) {
         struct class *interface = class->interfaces[i];
-        if (!initialize_interfaces(thread, interface) ||
+        if (!stack_check(thread) || !initialize_interfaces(thread, interface) ||
             (interface->declares_defaults && !class_initialize(thread, interface)))
             return false;
     }
@@ -154,7 +154,7 @@ bool class_run_initialization(struct thread *thread, struct class *class)
 {
     if (class->state == CLASS_INITIALIZING && class->initializing_thread == thread)
         return true;
-    if (!class_link(thread, class))
+    if (!stack_check(thread) || !class_link(thread, class))
         return false;
     enum class_state state = claim(thread, class);
     if (state == CLASS_FAILED)

@@ -9,6 +9,7 @@
 #include "vm/dispatch.h"
 #include "vm/exception.h"
 #include "vm/hierarchy.h"
+#include "vm/safepoint.h"
 #include "vm/verification.h"
 
 static bool constrain_overriding(struct thread *thread, const struct class *class,
@@ -120,7 +121,7 @@ bool class_link(struct thread *thread, struct class *class)
 {
     if (class->state != CLASS_LOADED)
         return true;
-    if (class->super && !class_link(thread, class->super))
+    if (!stack_check(thread) || (class->super && !class_link(thread, class->super)))
         return false;
     for (uint32_t i = 0; i < class->interface_count; i++)
         if (!class_link(thread, class->interfaces[i]))

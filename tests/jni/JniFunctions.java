@@ -92,6 +92,7 @@ public class JniFunctions {
     static native void monitors(Object lock);
     static native void exceptions(Throwable prepared);
     static native void fatalError();
+    static native void recurse();
     static native void bind(Class<Bound> bound);
     static native void unbind(Class<Bound> bound);
     static native void attachedThread();
@@ -129,6 +130,11 @@ public class JniFunctions {
         if (arguments.length > 1)
             fatalError();
         table();
+        try {
+            recurse();
+        } catch (StackOverflowError expected) {
+            System.out.println(expected);
+        }
         Base object = new Derived();
         calls(object, Base.class);
         fields(object);

@@ -205,6 +205,11 @@ NATIVE(void, exceptions, jthrowable prepared)
     JNI(Throw, prepared);
 }
 
+NATIVE(void, recurse)
+{
+    JNI(CallStaticVoidMethod, driver, JNI(GetStaticMethodID, driver, "recurse", "()V"));
+}
+
 NATIVE(void, fatalError)
 {
     JNI(FatalError, "as asked");
