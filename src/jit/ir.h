@@ -267,6 +267,8 @@ struct runtime_function {
     bool takes_thread; /* As a first argument that is not among the node's inputs. */
     enum reference_use use;
     bool never_returns, writes_only_elements;
+    /* If it returns a fresh object: the same, with a request for its place as a last argument. */
+    const struct runtime_function *placed;
 };
 
 static inline unsigned node_effects(const struct node *node)

@@ -98,7 +98,7 @@ class HeapBytesTest(unittest.TestCase):
         result = run_uninlined(PROGRAMS / "HeapBytes.java", *options)
         self.assertEqual(result.status, 0, result.stderr)
         rows = dict(line.split() for line in result.stdout.splitlines())
-        self.assertEqual(len(rows), 5)
+        self.assertEqual(len(rows), 6)
         return {name for name, size in rows.items() if int(size) >= 12}
 
     def test_each_placement_frees_its_objects(self) -> None:
@@ -106,10 +106,10 @@ class HeapBytesTest(unittest.TestCase):
 
     def test_each_switch_turns_off_its_own(self) -> None:
         for switch, expected in {
-            "UseThreadLocalHeap": {"local", "loop", "result", "owner", "trial"},
+            "UseThreadLocalHeap": {"local", "loop", "result", "owner", "trial", "copy"},
             "UseLoopScopes": {"loop"},
-            "PlaceWithResult": {"result"},
-            "PlaceOnTrial": {"trial"},
+            "PlaceWithResult": {"result", "copy"},
+            "PlaceOnTrial": {"trial", "copy"},
         }.items():
             with self.subTest(switch):
                 self.assertEqual(self.wasteful(f"-XX:-{switch}"), expected)

@@ -60,6 +60,11 @@ public class HeapBytes {
         return 0;
     }
 
+    /** The array's class is not known exactly, so the runtime makes the copy. */
+    static int copy(Object[] original) {
+        return original.clone().length;
+    }
+
     static void measure(String name, IntUnaryOperator work) {
         var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         int calls = 100_000;
@@ -78,5 +83,7 @@ public class HeapBytes {
         measure("result", HeapBytes::result);
         measure("owner", HeapBytes::owner);
         measure("trial", HeapBytes::trial);
+        Object[][] originals = {new Node[2], new String[2], new Object[2]};
+        measure("copy", n -> copy(originals[n % 3]));
     }
 }

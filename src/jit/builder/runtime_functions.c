@@ -80,11 +80,15 @@ FUNCTION(allocate_dimensions, allocate_dimensions, READS | COLLECTS | THROWS, .t
 FUNCTION(float_remainder, fmodf, 0);
 FUNCTION(double_remainder, fmod, 0);
 FUNCTION(blackhole, ignore, READS | WRITES);
+static FUNCTION(new_array_on_request, allocate_array_on_request, EFFECT | COLLECTS | THROWS,
+                .takes_thread = true);
 FUNCTION(new_array, allocate_array, EFFECT | COLLECTS | THROWS, .takes_thread = true,
-         .use = USE_INSPECTS);
+         .use = USE_INSPECTS, .placed = &runtime_new_array_on_request);
 FUNCTION(is_subtype, is_subtype, 0);
 FUNCTION(hash, object_hash, EFFECT, .use = USE_INSPECTS);
-FUNCTION(clone, clone_object, ANYTHING, .takes_thread = true, .use = USE_CLONES);
+static FUNCTION(clone_on_request, clone_on_request, ANYTHING, .takes_thread = true);
+FUNCTION(clone, clone_object, ANYTHING, .takes_thread = true, .use = USE_CLONES,
+         .placed = &runtime_clone_on_request);
 FUNCTION(clock, clock_nanoseconds, EFFECT);
 FUNCTION(copy_checked, array_copy, ANYTHING, .takes_thread = true, .use = USE_COPIES);
 FUNCTION(copy_primitives, copy_primitives, READS | WRITES, .use = USE_INSPECTS,

@@ -13,6 +13,7 @@
 struct request {
     size_t size;
     enum region region;
+    uint32_t site;
     bool is_old;
     size_t dirty_size; /* A result: how many leading bytes of the memory may not be zero. */
 };
@@ -58,14 +59,22 @@ static ALWAYS_INLINE struct object *claim(struct thread *thread, struct class *c
                                           struct request *request)
 {
     struct allocation_buffer *buffer = &thread->buffers[request->region];
+    if (request->region == REGION_LOCAL)
+        feedback_before_allocation(thread);
     char *memory = buffer->top;
     request->dirty_size = request->size;
     if (LIKELY(!request->is_old && request->size <= (size_t)(buffer->end - memory)))
         buffer->top += request->size;
     else if (!(memory = claim_slowly(thread, request)))
         return NULL;
-    *(uint64_t *)memory = (uint64_t)(uintptr_t) class << 32;
-    return (struct object *)memory;
+    *(uint64_t *)memory = (uint64_t)(uintptr_t) class << 32 | request->site << 1;
+    struct object *object = (struct object *)memory;
+    if (request->region == REGION_LOCAL)
+        feedback_after_allocation(thread, object, request->size);
+    else if (UNLIKELY(memory + request->size !=
+                      buffer->top)) /* No buffer's sample stands for it. */
+        feedback_note_heap_bytes(object, request->size);
+    return object;
 }
 
 static ALWAYS_INLINE struct object *allocate(struct thread *thread, struct class *class,
@@ -85,7 +94,7 @@ static bool check_length(struct thread *thread, int32_t length)
 }
 
 static struct object *allocate_array_in(struct thread *thread, struct class *class, int32_t length,
-                                        enum region region)
+                                        struct request request)
 {
     if (!check_length(thread, length))
         return NULL;
@@ -93,8 +102,8 @@ static struct object *allocate_array_in(struct thread *thread, struct class *cla
         throw_out_of_memory(thread, "Requested array size exceeds VM limit");
         return NULL;
     }
-    struct object *array = allocate(
-        thread, class, (struct request){.size = array_size(class, length), .region = region});
+    request.size = array_size(class, length);
+    struct object *array = allocate(thread, class, request);
     if (array)
         ((struct array *)array)->length = length;
     return array;
@@ -107,7 +116,7 @@ struct object *allocate_instance(struct thread *thread, struct class *class)
 
 struct object *allocate_array(struct thread *thread, struct class *array_class, int32_t length)
 {
-    return allocate_array_in(thread, array_class, length, REGION_HEAP);
+    return allocate_array_in(thread, array_class, length, (struct request){0});
 }
 
 struct object *allocate_multi_array(struct thread *thread, struct class *array_class,
@@ -134,28 +143,28 @@ struct object *allocate_old(struct thread *thread, struct class *class, size_t s
                     (struct request){.size = align_up(size, OBJECT_ALIGNMENT), .is_old = true});
 }
 
+static struct request decode_request(uint32_t request)
+{
+    return (struct request){.region = request & REQUEST_LOCAL ? REGION_LOCAL : REGION_HEAP,
+                            .site = request >> REQUEST_SITE_SHIFT};
+}
+
+struct object *allocate_array_on_request(struct thread *thread, struct class *array_class,
+                                         int32_t length, uint32_t request)
+{
+    return allocate_array_in(thread, array_class, length, decode_request(request));
+}
+
 struct object *allocate_in_region(struct thread *thread, struct class *class, int32_t length,
                                   enum region region, uint32_t site)
 {
-    if (region == REGION_LOCAL)
-        feedback_before_allocation(thread);
-    struct object *object =
-        class_is_array(class)
-            ? allocate_array_in(thread, class, length, region)
-            : allocate(thread, class,
-                       (struct request){.size = class->instance_size, .region = region});
-    if (region == REGION_LOCAL)
-        feedback_after_allocation(thread, object);
-    if (!object)
-        return NULL;
-    atomic_store_explicit(&object->identity, site << 1, memory_order_relaxed);
-    size_t size = size_as(object, class);
-    if ((char *)object + size != thread->buffers[REGION_HEAP].top &&
-        !local_heap_contains(thread, object))
-        feedback_note_heap_bytes(object, size); /* No buffer's sample stands for it. */
+    struct request request = {.size = class->instance_size, .region = region, .site = site};
+    struct object *object = class_is_array(class)
+                                ? allocate_array_in(thread, class, length, request)
+                                : allocate(thread, class, request);
     /* Compiled code may leave out the card marks of stores into a new object. */
-    if (class->layout != LAYOUT_PRIMITIVE_ARRAY)
-        dirty_cards(object, size);
+    if (object && class->layout != LAYOUT_PRIMITIVE_ARRAY)
+        dirty_cards(object, size_as(object, class));
     return object;
 }
 
@@ -181,7 +190,7 @@ static void copy_fields(struct thread *thread, struct object *copy, struct objec
     for_each_run(original, class, clone_run, &cloning);
 }
 
-struct object *clone_object(struct thread *thread, struct object *object)
+struct object *clone_on_request(struct thread *thread, struct object *object, uint32_t wanted)
 {
     struct class *class = object_class(object);
     if (has_referent(class) || !class_is_subtype(class, known_classes[KNOWN_cloneable])) {
@@ -190,7 +199,8 @@ struct object *clone_object(struct thread *thread, struct object *object)
     }
     HANDLE_SCOPE(thread);
     handle original = handle_create(thread, object);
-    struct request request = {.size = size_as(object, class)};
+    struct request request = decode_request(wanted);
+    request.size = size_as(object, class);
     handle copy = handle_create(thread, claim(thread, class, &request));
     if (!*copy)
         return NULL;
@@ -198,4 +208,9 @@ struct object *clone_object(struct thread *thread, struct object *object)
     if (class->has_finalizer)
         call_known(thread, METHOD_finalizer_register, copy);
     return thread->exception ? NULL : *copy;
+}
+
+struct object *clone_object(struct thread *thread, struct object *object)
+{
+    return clone_on_request(thread, object, 0);
 }

@@ -119,13 +119,13 @@ void feedback_before_allocation(struct thread *thread)
     weigh_evidence(audit);
 }
 
-void feedback_after_allocation(struct thread *thread, struct object *object)
+void feedback_after_allocation(struct thread *thread, struct object *object, size_t size)
 {
     struct audit *audit = &thread->audit;
     if (!audit->suspect)
         return;
     audit->last_object = object;
-    audit->last_size = object ? (int64_t)object_size(object) : 0;
+    audit->last_size = (int64_t)size;
     hide_end_of_chunk(thread);
 }
 

@@ -9,9 +9,9 @@ void feedback_note_escape(struct thread *thread, const struct object *value, siz
 /* `sample` stands for `bytes` of heap allocation. */
 void feedback_note_heap_bytes(const struct object *sample, size_t bytes);
 
-/* Around each local allocation of compiled code's slow path. `object` is null if it failed. */
+/* Around each local allocation that is not inline. */
 void feedback_before_allocation(struct thread *thread);
-void feedback_after_allocation(struct thread *thread, struct object *object);
+void feedback_after_allocation(struct thread *thread, struct object *object, size_t size);
 /* Before dead local objects are overwritten in any other way. */
 void feedback_count_last_object(struct thread *thread);
 

@@ -26,6 +26,10 @@ struct object *allocate_in_region(struct thread *thread, struct class *class, in
                                   enum region region, uint32_t site);
 /* Object.clone, with its Cloneable check and the finalizer. */
 struct object *clone_object(struct thread *thread, struct object *object);
+/* For compiled code, which says where with a request: see allocation_site.h. */
+struct object *clone_on_request(struct thread *thread, struct object *object, uint32_t request);
+struct object *allocate_array_on_request(struct thread *thread, struct class *array_class,
+                                         int32_t length, uint32_t request);
 
 /* System.arraycopy, with all its checks. False with an exception pending. */
 bool array_copy(struct thread *thread, struct object *source, int32_t source_index,

@@ -73,7 +73,9 @@ static void analyze_unknown_callee(struct analysis *analysis, struct node *call,
                                    enum reason_kind kind)
 {
     analyze_unknown(analysis, call, call->call->method ? kind : REASON_COMPUTED_CALLEE);
-    if (kind != REASON_NATIVE_CALLEE && !analysis->values[call->id].freshness)
+    /* A native ignores a request, but compiled code may have an intrinsic in its place. */
+    bool may_be_placed = kind != REASON_NATIVE_CALLEE || is_summary_graph(analysis->graph);
+    if (may_be_placed && !analysis->values[call->id].freshness)
         analysis->values[call->id].freshness = MAYBE_FRESH;
 }
 
@@ -168,6 +170,8 @@ static void analyze_clone(struct analysis *analysis, const struct node *call)
 void analyze_runtime_call(struct analysis *analysis, struct node *call)
 {
     enum reference_use use = call->function->use;
+    if (call->function->placed)
+        analysis->values[call->id].freshness = OFTEN_FRESH;
     if (use == USE_ESCAPES) {
         analyze_unknown(analysis, call,
                         call->function->never_returns ? REASON_THROWN : REASON_RUNTIME);

@@ -101,7 +101,7 @@ static struct node *callers_request(struct placer *placer)
 static struct node *load_request(struct graph *graph, struct node *node, uint32_t site,
                                  struct node *owner)
 {
-    bool is_call = node->operation == OP_CALL;
+    bool is_call = !is_allocation(node);
     struct node *request =
         insert(node, NODE(graph, OP_LOAD_RAW, JAVA_INT, constant_of(graph, JAVA_REFERENCE, 0),
                           address_constant(graph, &allocation_site_at(site)->request)));
@@ -177,24 +177,43 @@ static void place_allocation(struct placer *placer, struct node *node)
     expect_garbage(&placer->garbage, placer->analysis, node, (float)expected_size(node));
 }
 
-static void place_result(struct placer *placer, struct node *call)
+static const char *callee_name(const struct node *call)
+{
+    if (call->operation == OP_CALL_RUNTIME)
+        return call->function->name;
+    return call->call->method ? call->call->method->name->text : "a method handle";
+}
+
+/* Null for the heap. */
+static struct node *request_for_result(struct placer *placer, struct node *call)
 {
     enum freshness freshness = placer->analysis->values[call->id].freshness;
     if (call->type != JAVA_REFERENCE || freshness == NEVER_FRESH || !options.place_with_result)
-        return;
+        return NULL;
     struct choice choice = choose_by_keeper(placer, call);
     if (choice.placement == PLACE_HEAP)
-        return;
-    if (choice.placement == PLACE_WITH_RESULT) {
-        call->inputs[CALL_REGION] = callers_request(placer);
-        return;
-    }
-    const struct method *method = call->call->method;
-    uint32_t site = create_site(placer->graph, "the result of",
-                                method ? method->name->text : "a method handle", call->position);
-    call->inputs[CALL_REGION] = load_request(placer->graph, call, site, choice.owner);
+        return NULL;
+    if (choice.placement == PLACE_WITH_RESULT)
+        return callers_request(placer);
     expect_garbage(&placer->garbage, placer->analysis, call,
                    freshness == OFTEN_FRESH ? TYPICAL_RESULT_BYTES : UNKNOWN_RESULT_BYTES);
+    uint32_t site = create_site(placer->graph, "the result of", callee_name(call), call->position);
+    return load_request(placer->graph, call, site, choice.owner);
+}
+
+static void place_result(struct placer *placer, struct node *call)
+{
+    if (!placer->graph->compilation->directive->use_thread_local_heap)
+        return;
+    struct node *request = request_for_result(placer, call);
+    if (call->operation == OP_CALL) {
+        if (request)
+            call->inputs[CALL_REGION] = request;
+        expect_leftovers(&placer->garbage, call);
+    } else if (request) {
+        call->function = call->function->placed;
+        node_add_input(placer->graph, call, request);
+    }
 }
 
 void place_allocations(struct graph *graph)
@@ -206,13 +225,10 @@ void place_allocations(struct graph *graph)
                                 ARENA_ARRAY(graph->arena, float, graph->blocks.count)};
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block) {
-            if (is_allocation(node)) {
+            if (is_allocation(node))
                 place_allocation(&placer, node);
-            } else if (node->operation == OP_CALL &&
-                       graph->compilation->directive->use_thread_local_heap) {
+            else if (node->operation == OP_CALL || node->operation == OP_CALL_RUNTIME)
                 place_result(&placer, node);
-                expect_leftovers(&placer.garbage, node);
-            }
         }
     }
     add_scopes(graph, &placer.garbage);

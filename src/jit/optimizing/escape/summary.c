@@ -38,7 +38,7 @@ struct summary *summary_export(struct analysis *analysis)
     VECTOR_FOR_EACH(set, &analysis->sets.all) {
         if ((*set)->parent == *set)
             export_set(summary, *set);
-        if (analysis->values[(*set)->node->id].freshness == MAYBE_FRESH)
+        if (analysis->values[(*set)->node->id].freshness != NEVER_FRESH)
             summary->may_return_unknown |= set_find(*set)->is_result;
     }
     FOR_EACH_NODE(node, analysis->graph->entry) {
