@@ -109,7 +109,7 @@ class HeapBytesTest(unittest.TestCase):
             "UseThreadLocalHeap": {"local", "loop", "result", "owner", "trial", "copy"},
             "UseLoopScopes": {"loop"},
             "PlaceWithResult": {"result", "copy"},
-            "PlaceOnTrial": {"trial", "copy"},
+            "PlaceOnTrial": {"trial"},
         }.items():
             with self.subTest(switch):
                 self.assertEqual(self.wasteful(f"-XX:-{switch}"), expected)
