@@ -43,6 +43,7 @@ static const struct assertion_switch {
 static char *define_property(UNUSED const char *target, const char *definition)
 {
     size_t length = strcspn(definition, "=");
+    options.starts_management_agent |= text_after(definition, "com.sun.management") != NULL;
     options_set_property(text_copy(&storage, definition, length),
                          definition + length + (definition[length] == '='));
     return NULL;
@@ -295,6 +296,8 @@ bool options_parse(const char *const *arguments, size_t count, bool ignore_unrec
     if (!add_from_environment(&all, "_JAVA_OPTIONS") || !parse_arguments(&all) ||
         !report("conflicting options", options_find_conflict()))
         return false;
+    if (options.starts_management_agent)
+        add_numbered_property("jdk.module.addmods", "jdk.management.agent");
     if (options_find("MaxDirectMemorySize")->was_set)
         options_set_property("sun.nio.MaxDirectMemorySize",
                              arena_format(&storage, "%zu", options.max_direct_memory_size));

@@ -30,6 +30,7 @@ struct options {
     VECTOR(struct assertion_rule) assertion_rules; /* In command-line order. */
     bool user_assertions, system_assertions;
     bool enable_preview;
+    bool starts_management_agent;
     option_list boot_class_path; /* The entries of -Xbootclasspath/a. */
     option_list module_patches;  /* Each is MODULE=PATH. */
     option_list arguments;       /* What getInputArguments reports. */

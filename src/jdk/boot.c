@@ -118,5 +118,8 @@ struct thread *boot_vm(void)
     if (options.compile_the_world)
         compile_the_world(thread);
     compiler_hooks.start(thread);
+    if (options.starts_management_agent)
+        call_known(thread, METHOD_management_agent_start);
+    exit_if_failed(thread);
     return thread;
 }

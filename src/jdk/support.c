@@ -12,6 +12,12 @@ static union value create_long_counter(struct thread *thread, union value *argum
     return call_known(thread, METHOD_byte_buffer_allocate, (int32_t)sizeof(int64_t));
 }
 
+/* (String name, int variability, int units, byte[] value, int capacity) */
+static union value create_text_counter(struct thread *thread, union value *arguments)
+{
+    return call_known(thread, METHOD_byte_buffer_allocate, arguments[5].i);
+}
+
 static union value refuse_counters(struct thread *thread, union value *arguments UNUSED)
 {
     throw_new(thread, "java/lang/UnsupportedOperationException",
@@ -72,7 +78,7 @@ void support_register_builtins(void)
     static const struct builtin builtins[] = {
         {PERF, "registerNatives", NULL, builtin_do_nothing},
         {PERF, "createLong", NULL, create_long_counter},
-        {PERF, "createByteArray", NULL, refuse_counters},
+        {PERF, "createByteArray", NULL, create_text_counter},
         {PERF, "attach", NULL, refuse_counters},
         {PERF, "detach", NULL, refuse_counters},
         {PERF, "highResCounter", NULL, read_counter},

@@ -1,11 +1,13 @@
 """Options from end to end. tests/unit/options_test.c covers each form."""
 
+import socket
 import unittest
 from pathlib import Path
 
 from support import run_program
 
 DESCRIBE = Path(__file__).with_name("Describe.java")
+REMOTE_BEANS = Path(__file__).with_name("RemoteBeans.java")
 FILL_HEAP = Path(__file__).with_name("FillHeap.java")
 
 
@@ -48,3 +50,11 @@ class OptionsTest(unittest.TestCase):
         message = "Terminating due to java.lang.OutOfMemoryError: Java heap space\n"
         result = run_program(FILL_HEAP, "-Xmx16m", "-XX:+ExitOnOutOfMemoryError")
         self.assertEqual(result, (3, message, ""))
+
+    def test_properties_start_the_jmx_agent(self) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        settings = f"port={port} host=127.0.0.1 authenticate=false ssl=false".split()
+        options = [f"-Dcom.sun.management.jmxremote.{setting}" for setting in settings]
+        result = run_program(REMOTE_BEANS, *options, "-Djava.rmi.server.hostname=127.0.0.1")
+        self.assertEqual(result, (0, "Winnow VM for OpenJDK\n", ""))
