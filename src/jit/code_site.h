@@ -35,4 +35,4 @@ struct site_description {
 };
 
 /* Sites may come in any order, but their offsets are final and distinct. */
-void site_record(struct compilation *compilation, const struct site_description *site);
+void site_record(struct compilation *compilation, const struct site_description *description);

@@ -181,7 +181,8 @@ static enum install_result try_install(struct compilation *compilation,
 static bool retire_reserves(void)
 {
     pthread_mutex_lock(&code_mutex);
-    FOR_EACH_CODE(code) {
+    FOR_EACH_CODE(code)
+    {
         if (code != best_code(code->method, code->entry_bci))
             retire(code, EVENT_REPLACED, "the code cache is full");
     }

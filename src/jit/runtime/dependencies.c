@@ -94,6 +94,7 @@ void dependencies_remove(struct compiled_code *code)
         DL_DELETE(subject->dependencies, dependency);
         free(dependency);
         if (!subject->dependencies) {
+            ASSERT(subjects, "a subject is missing from the index");
             HASH_DEL(subjects, subject);
             free(subject);
         }
