@@ -181,8 +181,7 @@ static enum install_result try_install(struct compilation *compilation,
 static bool retire_reserves(void)
 {
     pthread_mutex_lock(&code_mutex);
-    FOR_EACH_CODE(code)
-    {
+    FOR_EACH_CODE(code) {
         if (code != best_code(code->method, code->entry_bci))
             retire(code, EVENT_REPLACED, "the code cache is full");
     }
@@ -215,8 +214,7 @@ static uint32_t invalidate_matches(code_filter *matches, void *context, const ch
 {
     uint32_t count = 0;
     pthread_mutex_lock(&code_mutex);
-    FOR_EACH_CODE(code)
-    {
+    FOR_EACH_CODE(code) {
         if (matches(code, context)) {
             invalidate(code, reason);
             count++;
@@ -259,7 +257,7 @@ void code_visit_all(void (*visit)(const struct compiled_code *code, void *contex
 {
     pthread_mutex_lock(&code_mutex);
     FOR_EACH_CODE(code)
-    visit(code, context);
+        visit(code, context);
     pthread_mutex_unlock(&code_mutex);
 }
 

@@ -73,8 +73,8 @@ bool frame_awaits_deoptimization(const struct frame_cursor *cursor)
     if (cursor->frame->kind != FRAME_COMPILED)
         return false;
     FOR_EACH_MACHINE_FRAME(frame, run_of(cursor->frame))
-    if (frame.own == cursor->compiled.frame_pointer)
-        return machine_frame_is_condemned(&frame);
+        if (frame.own == cursor->compiled.frame_pointer)
+            return machine_frame_is_condemned(&frame);
     return false;
 }
 

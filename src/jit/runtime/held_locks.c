@@ -14,8 +14,7 @@ static void visit_locks(const struct snapshot_frame *frame, struct lock_visitor 
 
 void machine_frames_visit_locks(struct frame *run, struct lock_visitor *visitor)
 {
-    FOR_EACH_MACHINE_FRAME(frame, run_of(run))
-    {
+    FOR_EACH_MACHINE_FRAME(frame, run_of(run)) {
         if (!frame.site->state) {
             visitor->depth++;
             continue;

@@ -25,7 +25,7 @@ void machine_frames_visit_all(frame_visit *visit, void *context)
             if (link->kind != FRAME_COMPILED)
                 continue;
             FOR_EACH_MACHINE_FRAME(frame, run_of(link))
-            visit(owner, &frame, context);
+                visit(owner, &frame, context);
         }
     }
 }
@@ -62,8 +62,7 @@ static bool next_compiled_frame(struct frame_cursor *cursor, bool first)
 
 static void visit_compiled_frames(struct frame *run, struct reference_visitor *visitor)
 {
-    FOR_EACH_MACHINE_FRAME(frame, run_of(run))
-    {
+    FOR_EACH_MACHINE_FRAME(frame, run_of(run)) {
         const uint8_t *map = frame.code->sites->bytes + frame.site->stack_map;
         for (uint64_t count = frame.site->stack_map ? read_number(&map) : 0; count; count--)
             visitor->visit(visitor, &machine_frame_slot(&frame, read_number(&map))->reference);

@@ -63,8 +63,7 @@ static void condemn_at_random(struct thread *thread, struct compiled_run *run)
     if (!seed)
         seed = options.stress_seed;
     int depth = 0;
-    FOR_EACH_MACHINE_FRAME(frame, run)
-    {
+    FOR_EACH_MACHINE_FRAME(frame, run) {
         if (rand_r(&seed) % options.stress_deoptimization == 0)
             condemn_frame(thread, &frame);
         if (++depth == STRESSED_DEPTH)

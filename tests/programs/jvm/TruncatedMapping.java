@@ -7,6 +7,7 @@ import java.nio.file.StandardOpenOption;
 /** Touching a mapped buffer beyond the end of its file throws InternalError, soon afterwards. */
 public class TruncatedMapping {
     static final int SIZE = 1 << 16;
+    static long sink; // A compiler may drop a read whose result is unused.
 
     static long sum(MappedByteBuffer buffer) {
         long sum = 0;
@@ -39,10 +40,10 @@ public class TruncatedMapping {
                 total += sum(buffer);
             }
             channel.truncate(4096);
-            attempt("read", () -> buffer.getInt(SIZE - 4));
+            attempt("read", () -> sink = buffer.getInt(SIZE - 4));
             attempt("write", () -> buffer.putDouble(SIZE - 8, 1));
             attempt("copy", () -> buffer.get(0, new byte[SIZE]));
-            attempt("hot loop", () -> sum(buffer));
+            attempt("hot loop", () -> sink = sum(buffer));
             System.out.println(total + " " + buffer.get(8));
         }
     }
