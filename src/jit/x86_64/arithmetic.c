@@ -94,10 +94,34 @@ static void select_lea(struct selection *selection, struct node *base, struct no
     address->shift = (uint8_t)shift;
 }
 
+static bool is_power_of_two_less_one(const struct node *factor)
+{
+    return is_immediate(factor) && factor->integer > 3 &&
+           !(factor->integer & (factor->integer + 1));
+}
+
+/* 31 * hash + term, with the subtraction beside the shift rather than after it. */
+static void emit_hash_step(struct assembler *out, const struct instruction *self)
+{
+    struct place hash = input_place(out, self, 0);
+    emit_move(out, self->size, SCRATCH, source_place(out, self, 1));
+    emit_binary(out, X_SUB, self->size, SCRATCH, hash);
+    emit_move(out, self->size, result_place(self), hash);
+    emit_shift(out, X_SHL, self->size, result_register(self),
+               __builtin_ctzll(self->folded->integer + 1));
+    emit_binary(out, X_ADD, self->size, result_place(self), SCRATCH);
+}
+
 void select_add(struct selection *selection, struct node *node)
 {
     for (int side = 0; side < 2; side++) {
         struct node *term = node->inputs[side];
+        if (can_fold(selection, term, OP_MULTIPLY) && is_power_of_two_less_one(term->inputs[1])) {
+            add_instruction(selection, emit_hash_step, SHARES_ALL)->folded = term->inputs[1];
+            use_register(selection, term->inputs[0]);
+            use_source(selection, node->inputs[!side]);
+            return;
+        }
         if (can_fold(selection, term, OP_SHIFT_LEFT) && is_constant(term->inputs[1]) &&
             (uint32_t)term->inputs[1]->integer <= 3) {
             select_lea(selection, node->inputs[!side], term->inputs[0],

@@ -52,6 +52,23 @@ void select_deoptimize(struct selection *selection, UNUSED struct node *node)
     add_instruction(selection, emit_trap, 0);
 }
 
+bool is_left_to_trap(const struct instruction *instruction)
+{
+    const struct instruction *guard = instruction->next;
+    enum operation operation = instruction->node->operation;
+    bool is_simple = operation == OP_COMPARE || operation == OP_ADD || operation == OP_SUBTRACT;
+    if (!is_simple || guard->node->operation != OP_GUARD || guard->moves ||
+        guard->temporary_count || guard->null_guard || instruction->null_guard ||
+        instruction->result->is_always_home)
+        return false;
+    /* Had the guard read it, it would have died as an input. */
+    VECTOR_FOR_EACH(kept, &guard->kept) {
+        if (*kept == instruction->result)
+            return true;
+    }
+    return false;
+}
+
 static void emit_guard(struct assembler *out, const struct instruction *self)
 {
     label passed = label_create(out), failed = label_create(out);
@@ -59,6 +76,8 @@ static void emit_guard(struct assembler *out, const struct instruction *self)
     label_bind(out, passed);
     enter_section(out, SECTION_SLOW);
     label_bind(out, failed);
+    if (self->previous && is_left_to_trap(self->previous))
+        self->previous->emit(out, self->previous);
     emit_trap(out, self);
     enter_section(out, SECTION_MAIN);
 }

@@ -102,6 +102,8 @@ void emit_jump_to_block(struct assembler *out, const struct block *block);
 void begin_slow_path(struct assembler *out, enum condition_code code);
 /* Jumps to `resume`, and continues emitting in line. */
 void end_slow_path(struct assembler *out, label resume);
+/* Whether only the state of the guard that follows needs it, which then emits it out of line. */
+bool is_left_to_trap(const struct instruction *instruction);
 void emit_epilogue(struct assembler *out);
 
 /* Stubs. */

@@ -70,7 +70,8 @@ static void emit_block(struct assembler *out, const struct machine_block *block)
     for (const struct instruction *each = block->first; each; each = each->next) {
         for (const struct move *move = each->moves; move; move = move->next)
             emit_value_move(out, place_of(out, move->target, move->to), move->source, move->from);
-        each->emit(out, each);
+        if (!is_left_to_trap(each))
+            each->emit(out, each);
         if (each->result)
             store_if_due(out, each->result);
     }

@@ -97,6 +97,8 @@ static struct node *vector_end(const struct entry *entry, const struct vector_pl
     }
     count = INSERT(entry, OP_MAXIMUM, JAVA_LONG, count, long_constant(entry->graph, 0));
     count = INSERT(entry, OP_AND, JAVA_LONG, count, long_constant(entry->graph, -plan->lanes));
+    if (is_constant(start) && !start->integer)
+        return count;
     return INSERT(entry, OP_ADD, JAVA_LONG, count, widened(entry, start, 0));
 }
 

@@ -83,26 +83,47 @@ static void emit_narrowing_store(struct assembler *out, const struct vector_step
 /* The hardware gives the least int for NaN and for all that is too large. */
 static void emit_truncation(struct assembler *out, const struct vector_step *step, int value)
 {
-    emit(out, X_VCVTTPS2DQ, step->size, step->reg, in_register(value));
-    encode(out, X_VCMPPS, step->size, SPARE, value, series_place(out, FLOAT_BITS_OF_INT_LIMIT, 0),
-           COMPARES_AT_LEAST);
-    emit_lanes(out, X_VPXOR, step->size, step->reg, step->reg, in_register(SPARE));
     encode(out, X_VCMPPS, step->size, SPARE, value, in_register(value), COMPARES_EQUAL);
-    emit_lanes(out, X_VPAND, step->size, step->reg, step->reg, in_register(SPARE));
+    emit_lanes(out, X_VPAND, step->size, step->reg, value, in_register(SPARE));
+    encode(out, X_VCMPPS, step->size, SPARE, step->reg,
+           series_place(out, FLOAT_BITS_OF_INT_LIMIT, 0), COMPARES_AT_LEAST);
+    emit(out, X_VCVTTPS2DQ, step->size, step->reg, in_register(step->reg));
+    emit_lanes(out, X_VPXOR, step->size, step->reg, step->reg, in_register(SPARE));
+}
+
+static struct place step_place(struct assembler *out, const struct vector_plan *plan, int index)
+{
+    const struct vector_step *step = &plan->steps[index];
+    if (step->kind != STEP_CONSTANT)
+        return in_register(step->reg);
+    uint8_t lanes[WIDE_VECTOR_SIZE];
+    int lane_size = step->size / plan->lanes;
+    for (int offset = 0; offset < WIDE_VECTOR_SIZE; offset += lane_size)
+        memcpy(lanes + offset, &step->node->integer, lane_size);
+    return data_place(out, lanes, sizeof(lanes));
+}
+
+/* A constant is loaded into `spare`. */
+static int left_register(struct assembler *out, const struct vector_plan *plan,
+                         const struct vector_step *step, int spare)
+{
+    struct place left = step_place(out, plan, step->left);
+    if (!is_memory(left))
+        return left.base;
+    emit(out, X_VMOVUPS, WIDE_VECTOR_SIZE, spare, left);
+    return spare;
 }
 
 static void emit_operation(struct assembler *out, const struct vector_plan *plan,
                            const struct vector_step *step, int left)
 {
-    const struct node *node = step->node;
+    int32_t number =
+        step->mask == NO_STEP ? step->number : (plan->steps[step->mask].reg - XMM0) << 4;
     if (step->right != NO_STEP)
-        emit_lanes(out, step->opcode, step->size, step->reg, left,
-                   in_register(plan->steps[step->right].reg));
-    else if (node->input_count == 1)
-        emit(out, step->opcode, step->size, step->reg, in_register(left));
-    else
-        encode(out, step->opcode, step->size, ABSENT, step->reg, in_register(left),
-               (int32_t)node->inputs[1]->integer & (8 * size_of_type(node->type) - 1));
+        encode(out, step->opcode, step->size, step->reg, left, step_place(out, plan, step->right),
+               number);
+    else /* The target of a shift is its third operand. */
+        encode(out, step->opcode, step->size, step->reg, step->reg, in_register(left), number);
 }
 
 static void emit_step(struct assembler *out, const struct instruction *self,
@@ -115,7 +136,7 @@ static void emit_step(struct assembler *out, const struct instruction *self,
         [JAVA_SHORT] = X_VPMOVSXWD,
     };
     const struct vector_plan *plan = self->node->address;
-    int left = step->left == NO_STEP ? ABSENT : plan->steps[step->left].reg;
+    int left = step->left == NO_STEP ? ABSENT : left_register(out, plan, step, step->reg);
     if (step->kind == STEP_LOAD)
         emit(out, fills_its_lanes(plan, step) ? X_VMOVUPS : extensions[step->node->memory_type],
              step->size, step->reg, element_place(out, self, step));
@@ -123,7 +144,7 @@ static void emit_step(struct assembler *out, const struct instruction *self,
         emit(out, X_VMOVUPS_TO, step->size, left, element_place(out, self, step));
     else if (step->kind == STEP_STORE)
         emit_narrowing_store(out, step, left, element_place(out, self, step));
-    else if (step->kind == STEP_OPERATE)
+    else if (step->kind == STEP_OPERATE || step->kind == STEP_COMPARE || step->kind == STEP_BLEND)
         emit_operation(out, plan, step, left);
     else if (step->kind == STEP_TRUNCATE)
         emit_truncation(out, step, left);
@@ -180,7 +201,7 @@ static void emit_setup(struct assembler *out, const struct instruction *self)
     const struct vector_plan *plan = self->node->address;
     for (const struct vector_step *step = plan->steps; step < plan->steps + plan->step_count;
          step++) {
-        if (step->kind >= STEP_LOAD)
+        if (step->kind != STEP_BROADCAST && step->kind != STEP_COUNTER)
             continue;
         emit_broadcast(out, self, step->kind == STEP_COUNTER ? VECTOR_START : step->input,
                        step->reg, step->size / plan->lanes);

@@ -115,10 +115,11 @@ static int add_step(struct planner *planner, struct vector_step step)
     if (planner->has_failed || plan->step_count == MAX_VECTOR_STEPS)
         return fail(planner);
     int index = step.last_use = plan->step_count++;
-    if (step.left != NO_STEP)
-        plan->steps[step.left].last_use = index;
-    if (step.right != NO_STEP)
-        plan->steps[step.right].last_use = index;
+    int inputs[] = {step.left, step.right, step.mask};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        if (inputs[i] != NO_STEP)
+            plan->steps[inputs[i]].last_use = index;
+    }
     plan->steps[index] = step;
     return index;
 }
@@ -126,8 +127,12 @@ static int add_step(struct planner *planner, struct vector_step step)
 static struct vector_step step_of(const struct vector_plan *plan, int kind, struct node *node,
                                   enum java_type type)
 {
-    return (struct vector_step){kind, node, .size = plan->lanes * lane_size(plan, type),
-                                .left = NO_STEP, .right = NO_STEP};
+    return (struct vector_step){kind,
+                                node,
+                                .size = plan->lanes * lane_size(plan, type),
+                                .left = NO_STEP,
+                                .right = NO_STEP,
+                                .mask = NO_STEP};
 }
 
 static int step_for(struct planner *planner, struct node *node);
@@ -147,10 +152,51 @@ static int add_operation(struct planner *planner, struct node *node)
         step.kind = STEP_TRUNCATE;
     if (step.opcode == X_VCVTPD2PS)
         step.size = WIDE_VECTOR_SIZE;
-    step.left = step_for(planner, node->inputs[0]);
-    if (node->input_count > 1 && !shifts)
-        step.right = step_for(planner, node->inputs[1]);
+    bool swaps = node_effects(node) & COMMUTES && is_constant(node->inputs[0]);
+    step.left = step_for(planner, node->inputs[swaps]);
+    if (shifts)
+        step.number = (int32_t)node->inputs[1]->integer & (8 * java_types[node->type].size - 1);
+    else if (node->input_count > 1)
+        step.right = step_for(planner, node->inputs[!swaps]);
     return add_step(planner, step);
+}
+
+/* Integers can be compared only for "equal" and "greater". Returns whether the mask is inverted. */
+static bool choose_comparison(struct vector_step *step, const struct node *select, bool *swaps)
+{
+    /* The predicates of vcmpps, by the outcomes for which they hold. */
+    static const uint8_t predicates[] = {11, 1, 0, 2, 14, 12, 13, 7, 3, 9, 8, 10, 6, 4, 5, 15};
+    enum java_type type = select->inputs[0]->type;
+    int outcomes = select->condition & (IF_NOT_EQUAL | IF_EQUAL | IF_UNORDERED);
+    if (is_floating_type(type)) {
+        step->opcode = type == JAVA_FLOAT ? X_VCMPPS : X_VCMPPD;
+        step->number = predicates[outcomes];
+        return false;
+    }
+    bool inverts = __builtin_popcount(outcomes) == 2;
+    if (inverts)
+        outcomes = condition_negate(outcomes, type);
+    *swaps = outcomes == IF_LESS;
+    if (__builtin_popcount(outcomes) == 1 && !(select->condition & IF_UNSIGNED))
+        step->opcode = (outcomes == IF_EQUAL ? X_VPCMPEQD : X_VPCMPGTD) + (type == JAVA_LONG);
+    return inverts;
+}
+
+static int add_select(struct planner *planner, struct node *node)
+{
+    const struct vector_plan *plan = planner->plan;
+    struct vector_step compare = step_of(plan, STEP_COMPARE, NULL, node->inputs[0]->type);
+    struct vector_step blend = step_of(plan, STEP_BLEND, node, node->type);
+    bool swaps = false, inverts = choose_comparison(&compare, node, &swaps);
+    if (!compare.opcode || plan->int_size < 4 || compare.size != blend.size)
+        return fail(planner);
+    compare.left = step_for(planner, node->inputs[swaps]);
+    compare.right = step_for(planner, node->inputs[!swaps]);
+    blend.right = step_for(planner, node->inputs[2 + inverts]);
+    blend.left = step_for(planner, node->inputs[2 + !inverts]);
+    blend.mask = add_step(planner, compare);
+    blend.opcode = X_VBLENDVPS;
+    return add_step(planner, blend);
 }
 
 static int step_for(struct planner *planner, struct node *node)
@@ -163,6 +209,8 @@ static int step_for(struct planner *planner, struct node *node)
         if (plan->steps[i].node == node && plan->steps[i].kind != STEP_ACCUMULATE)
             return i;
     }
+    if (is_constant(node))
+        return add_step(planner, step_of(plan, STEP_CONSTANT, node, node->type));
     if (is_invariant(plan, node)) {
         struct vector_step step = step_of(plan, STEP_BROADCAST, node, node->type);
         step.input = input_for(planner, node, false);
@@ -172,7 +220,7 @@ static int step_for(struct planner *planner, struct node *node)
         return add_step(planner, step_of(plan, STEP_COUNTER, node, JAVA_INT));
     if (node->operation == OP_NARROW && java_types[node->memory_type].size >= plan->int_size)
         return step_for(planner, node->inputs[0]);
-    return add_operation(planner, node);
+    return node->operation == OP_SELECT ? add_select(planner, node) : add_operation(planner, node);
 }
 
 static void add_access(struct planner *planner, struct node *node)
@@ -303,7 +351,7 @@ static void assign_vector_registers(struct planner *planner)
     if (plan->reduction)
         plan->accumulator = take_vector_register(planner, &busy);
     for (struct vector_step *step = plan->steps; step < end; step++) {
-        if (step->kind < STEP_LOAD)
+        if (step->kind == STEP_BROADCAST || step->kind == STEP_COUNTER)
             step->reg = take_vector_register(planner, &busy);
     }
     for (struct vector_step *step = plan->steps; step < end && !planner->has_failed; step++) {
@@ -365,15 +413,18 @@ struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loo
     if (!may_use_avx2() || loop->has_inner_loops || entries->count != 2)
         return NULL;
     float trips = loop->header->frequency / entries->items[0]->frequency;
-    struct vector_plan bare = {.loop = loop};
+    struct vector_step steps[MAX_VECTOR_STEPS];
+    struct vector_plan bare = {.loop = loop, .steps = steps};
     if (trips < LEAST_TRIPS || !find_phis(&bare))
         return NULL;
     for (int size = bare.reduction ? 4 : 1; size <= 8; size *= 2) {
         struct vector_plan plan = bare;
         plan.lanes = WIDE_VECTOR_SIZE / size;
         plan.int_size = size < 4 ? size : 4;
-        if (trips > (float)plan.lanes && try_lanes(graph, &plan))
+        if (trips > (float)plan.lanes && try_lanes(graph, &plan)) {
+            plan.steps = arena_copy(graph->arena, steps, plan.step_count * sizeof(*steps));
             return arena_copy(graph->arena, &plan, sizeof(plan));
+        }
     }
     return NULL;
 }

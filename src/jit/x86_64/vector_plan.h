@@ -7,7 +7,7 @@
 
 enum {
     WIDE_VECTOR_SIZE = 32,
-    MAX_VECTOR_STEPS = 64,
+    MAX_VECTOR_STEPS = 160,
     NO_STEP = -1,
     /* The first inputs of a VECTOR_LOOP node. */
     VECTOR_START = 0,
@@ -31,18 +31,22 @@ struct bound {
 
 struct vector_step {
     enum {
+        STEP_CONSTANT,  /* Read from memory wherever it is needed. */
         STEP_BROADCAST, /* These two are set up before the loop. */
         STEP_COUNTER,
         STEP_LOAD,
         STEP_STORE,
         STEP_OPERATE,
         STEP_TRUNCATE, /* Floats to ints. */
+        STEP_COMPARE,  /* Gives a mask. */
+        STEP_BLEND,    /* Takes `right` where the mask is set, and else `left`. */
         STEP_ACCUMULATE,
     } kind;
     struct node *node;
     enum opcode opcode;
-    int size;        /* Of the instruction's vector. */
-    int left, right; /* Earlier steps, or NO_STEP. */
+    int size;              /* Of the instruction's vector. */
+    int left, right, mask; /* Earlier steps, or NO_STEP. */
+    int32_t number;        /* The instruction's immediate. */
     struct offset offset;
     int input,
         offset_input; /* Of the VECTOR_LOOP node: the scalar or the array, and the variable. */
@@ -55,7 +59,7 @@ struct vector_plan {
     int lanes;
     int int_size; /* Of an int's lane: less than 4 where only the low bits are ever stored. */
     VECTOR(struct bound) bounds;
-    struct vector_step steps[MAX_VECTOR_STEPS];
+    struct vector_step *steps;
     int step_count;
 
     /* A phi whose next value is `factor` times itself, combined with terms that do not need it. */

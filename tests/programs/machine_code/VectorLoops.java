@@ -84,6 +84,17 @@ public class VectorLoops {
         return largest;
     }
 
+    static void clamp(int[] from, int[] to, int limit, int end) {
+        for (int i = 0; i < end; i++) {
+            int low = Math.max(from[i], -limit), kept = low >= 1000 ? 1000 : low;
+            to[i] = (kept != 7 ? kept : i) + (from[i] < 0 ? 3 : 0);
+        }
+    }
+
+    static void pick(float[] a, int[] from, int[] to, int end) {
+        for (int i = 0; i < end; i++) to[i] = (a[i] < 5 ? 1 : 2) + (a[i] >= 0 ? 4 : 8) + (7 - from[i]);
+    }
+
     static void prefixSums(int[] a, int end) {
         int sum = 0;
         for (int i = 0; i < end; i++) a[i] = sum += a[i];
@@ -115,6 +126,8 @@ public class VectorLoops {
             case 13 -> results += total(otherInts, start, end);
             case 14 -> results += hash(chars, end);
             case 15 -> results += largest(shorts, end);
+            case 16 -> clamp(otherInts, ints, shift << 26, end);
+            case 17 -> pick(floats, otherInts, ints, end);
             default -> prefixSums(ints, end);
         }
     }
@@ -134,7 +147,7 @@ public class VectorLoops {
             // Only the last rounds leave the arrays, so that the code is first compiled without that.
             int excess = round < 1450 ? 0 : 12;
             loops.refill(random);
-            for (int which = 0; which <= 16; which++) {
+            for (int which = 0; which <= 18; which++) {
                 try {
                     loops.run(which, 10 + random.nextInt(9) - excess, SIZE + excess - random.nextInt(round % 8 == 0 ? SIZE : 20),
                             random.nextInt(21) - 10);
