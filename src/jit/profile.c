@@ -1,56 +1,94 @@
 /* Profiles. One block of memory holds a method's counters, and a table sorted by bytecode index
- * finds those of an instruction. */
+ * finds those of an instruction. The class profiles of the exception handlers come first. */
 #include "jit/profile.h"
 #include "classfile/bytecode.h"
 #include "vm/loader.h"
 #include <string.h>
 
 enum {
-    CLASS_PROFILE_WORDS = sizeof(struct class_profile) / sizeof(uint32_t)
+    CLASS_PROFILE_WORDS = sizeof(struct class_profile) / sizeof(uint32_t),
+    PROFILED_ARGUMENTS = 2,
+};
+
+struct profile_site {
+    uint32_t bci;
+    uint32_t first_word : 28;
+    uint32_t class_count : 4; /* 0 for a branch. */
 };
 
 struct profile {
     uint32_t entry_count;
-    uint32_t site_count, word_count;
+    uint32_t site_count, word_count, handler_count;
+    struct profile_site *sites;
     uint32_t *words;
-    struct profile_site {
-        uint32_t bci;
-        uint32_t first_word : 31;
-        uint32_t has_classes : 1;
-    } sites[];
 };
 
-static bool profiles_classes(enum opcode opcode)
+static bool may_vary(const char *descriptor)
+{
+    static const char string[] = "Ljava/lang/String;";
+    return *descriptor == 'L' && strncmp(descriptor, string, sizeof(string) - 1) != 0;
+}
+
+static bool is_profiled_call(enum opcode opcode)
+{
+    return opcode >= BYTECODE_INVOKEVIRTUAL && opcode <= BYTECODE_INVOKEINTERFACE;
+}
+
+static bool profiles_operand(enum opcode opcode)
 {
     return opcode == BYTECODE_INVOKEVIRTUAL || opcode == BYTECODE_INVOKEINTERFACE ||
            opcode == BYTECODE_CHECKCAST || opcode == BYTECODE_INSTANCEOF ||
            opcode == BYTECODE_AASTORE;
 }
 
-static uint32_t words_for(const struct instruction *instruction)
+/* How many class profiles an instruction has. `place` becomes that of the one for `wanted`. */
+static uint32_t count_classes(const struct method *method, const struct instruction *instruction,
+                              int wanted, int *place)
 {
-    if (profiles_classes(instruction->opcode))
-        return CLASS_PROFILE_WORDS;
-    if (instruction->opcode == BYTECODE_TABLESWITCH || instruction->opcode == BYTECODE_LOOKUPSWITCH)
+    int count = 0, arguments = 0;
+    if (profiles_operand(instruction->opcode) && count++ == 0 && wanted == PROFILED_OPERAND)
+        *place = 0;
+    if (!is_profiled_call(instruction->opcode))
+        return count;
+    const char *descriptor =
+        pool_member(&method->holder->file->pool, instruction->index).descriptor->text + 1;
+    for (int i = 0; *descriptor != ')'; i++, descriptor = descriptor_skip(descriptor)) {
+        if (may_vary(descriptor) && arguments++ < PROFILED_ARGUMENTS) {
+            *place = i == wanted ? count : *place;
+            count++;
+        }
+    }
+    if (!may_vary(descriptor + 1))
+        return count;
+    *place = wanted == PROFILED_RESULT ? count : *place;
+    return count + 1;
+}
+
+static uint32_t count_branches(const struct instruction *instruction)
+{
+    if (instruction_is_switch(instruction))
         return 1 + instruction->case_count;
     return bytecode_descriptions[instruction->opcode].flags == BYTECODE_BRANCHES ? 2 : 0;
 }
 
 /* Counts the sites and their words, and describes them if `sites` is not null. */
-static struct profile lay_out(const struct bytecode *code, struct profile_site *sites)
+static struct profile lay_out(const struct method *method, struct profile_site *sites)
 {
-    struct profile sizes = {0};
+    const struct bytecode *code = method->code;
+    struct profile profile = {.word_count = code->handler_count * CLASS_PROFILE_WORDS,
+                              .handler_count = code->handler_count,
+                              .sites = sites};
     for (uint32_t bci = 0; bci < code->length;) {
         struct instruction instruction = instruction_decode(code->bytes, bci);
-        uint32_t words = words_for(&instruction);
+        uint32_t class_count = count_classes(method, &instruction, PROFILED_OPERAND, &(int){0});
+        uint32_t words = class_count * CLASS_PROFILE_WORDS + count_branches(&instruction);
         if (words && sites)
-            sites[sizes.site_count] =
-                (struct profile_site){bci, sizes.word_count, profiles_classes(instruction.opcode)};
-        sizes.site_count += words != 0;
-        sizes.word_count += words;
+            sites[profile.site_count] = (struct profile_site){bci, profile.word_count, class_count};
+        profile.site_count += words != 0;
+        profile.word_count += words;
         bci = instruction.next;
     }
-    return sizes;
+    return profile;
 }
 
 static struct profile *profile_of(const struct method *method)
@@ -63,23 +101,23 @@ void profile_create(struct method *method)
 {
     if (profile_of(method))
         return;
-    struct profile sizes = lay_out(method->code, NULL), *absent = NULL;
+    struct profile sizes = lay_out(method, NULL), *absent = NULL;
     struct profile *profile = loader_allocate(
         method->holder->loader, sizeof(sizes) + sizes.site_count * sizeof(struct profile_site) +
                                     sizes.word_count * sizeof(uint32_t));
-    *profile = lay_out(method->code, profile->sites);
+    *profile = lay_out(method, (struct profile_site *)(profile + 1));
     profile->words = (uint32_t *)&profile->sites[profile->site_count];
     atomic_compare_exchange_strong(&method_record_of(method)->profile, &absent, profile);
 }
 
-static uint32_t *words_at(const struct method *method, uint32_t bci, bool has_classes)
+static uint32_t *words_at(const struct method *method, uint32_t bci)
 {
     const struct profile *profile = profile_of(method);
     for (uint32_t low = 0, high = profile ? profile->site_count : 0; low < high;) {
         uint32_t middle = (low + high) / 2;
         struct profile_site site = profile->sites[middle];
         if (site.bci == bci)
-            return site.has_classes == has_classes ? &profile->words[site.first_word] : NULL;
+            return &profile->words[site.first_word];
         if (site.bci < bci)
             low = middle + 1;
         else
@@ -90,12 +128,22 @@ static uint32_t *words_at(const struct method *method, uint32_t bci, bool has_cl
 
 uint32_t *profile_branch_counts(struct method *method, uint32_t bci)
 {
-    return words_at(method, bci, false);
+    return words_at(method, bci);
 }
 
-struct class_profile *profile_classes(struct method *method, uint32_t bci)
+struct class_profile *profile_classes(struct method *method, const struct instruction *instruction,
+                                      int value)
 {
-    return (struct class_profile *)words_at(method, bci, true);
+    int place = -1;
+    count_classes(method, instruction, value, &place);
+    uint32_t *words = place < 0 ? NULL : words_at(method, instruction->bci);
+    return words ? (struct class_profile *)words + place : NULL;
+}
+
+struct class_profile *profile_exceptions(struct method *method, uint32_t handler)
+{
+    struct profile *profile = profile_of(method);
+    return profile ? (struct class_profile *)profile->words + handler : NULL;
 }
 
 uint32_t *profile_entry_count(struct method *method)
@@ -113,17 +161,21 @@ void profile_reset(struct method *method)
     }
 }
 
-void profile_forget_dead_classes(struct profile *profile)
+static void forget_classes(uint32_t *words, uint32_t count)
 {
-    for (uint32_t i = 0; i < profile->site_count; i++) {
-        if (!profile->sites[i].has_classes)
-            continue;
-        struct class_profile *seen =
-            (struct class_profile *)&profile->words[profile->sites[i].first_word];
+    for (struct class_profile *seen = (struct class_profile *)words; count--; seen++) {
         for (int k = 0; k < PROFILED_CLASSES; k++) {
             const struct class *class = (const struct class *)(uintptr_t)seen->classes[k];
             if (class && loader_is_dead(class->loader))
                 seen->classes[k] = seen->counts[k] = 0;
         }
     }
+}
+
+void profile_forget_dead_classes(struct profile *profile)
+{
+    forget_classes(profile->words, profile->handler_count);
+    for (uint32_t i = 0; i < profile->site_count; i++)
+        forget_classes(&profile->words[profile->sites[i].first_word],
+                       profile->sites[i].class_count);
 }

@@ -15,14 +15,28 @@ struct class_profile {
     uint32_t others, nulls;
 };
 
+static inline struct class *profiled_class(const struct class_profile *profile, int index)
+{
+    return (struct class *)(uintptr_t)profile->classes[index];
+}
+
 /* For code that is to profile. Makes the method's profile on first use. Thread-safe. */
 void profile_create(struct method *method);
 
 /* These return null if the method has no profile. */
 /* Of a conditional branch: taken, then not taken. Of a switch: the default, then each case. */
 uint32_t *profile_branch_counts(struct method *method, uint32_t bci);
-/* Of a call's receiver, a cast's or instanceof's operand, or the array of an aastore. */
-struct class_profile *profile_classes(struct method *method, uint32_t bci);
+/* `value` is one of these, or the position of an argument in a call's descriptor. Only the first
+ * few arguments that can have several classes are profiled. */
+enum {
+    PROFILED_OPERAND = -1, /* A receiver, what a cast or instanceof tests, or aastore's array. */
+    PROFILED_RESULT = -2,
+};
+struct instruction;
+struct class_profile *profile_classes(struct method *method, const struct instruction *instruction,
+                                      int value);
+/* Of the exceptions tested against an entry of the exception table. */
+struct class_profile *profile_exceptions(struct method *method, uint32_t handler);
 /* How often the method's profiling code was entered. */
 uint32_t *profile_entry_count(struct method *method);
 

@@ -7,6 +7,7 @@
 
 /* Among many receivers, one with this share is still worth a test of its own. */
 static const float MAJORITY = 0.6F;
+static const float PREDICTION_HOLDS = 0.95F;
 
 static void invoke_direct(struct parser *parser, struct invocation *invocation);
 
@@ -161,15 +162,19 @@ static struct guesses guess_receivers(struct parser *parser, struct invocation *
     struct class *predicted = predict_class(parser, invocation->arguments[0]);
     struct method *target =
         predicted ? runnable_target(predicted, invocation->method, bound) : NULL;
-    if (target && may_guess(parser, TRAP_PREDICTED_CLASS))
-        return (struct guesses){{{predicted, target, 1}}, 1, true, TRAP_PREDICTED_CLASS};
+    bool is_monomorphic = profile && !profile->classes[1] && !profile->others;
+    if (target && !(is_monomorphic && profiled_class(profile, 0) == predicted))
+        return (struct guesses){{{predicted, target, PREDICTION_HOLDS}},
+                                1,
+                                may_guess(parser, TRAP_PREDICTED_CLASS),
+                                TRAP_PREDICTED_CLASS};
     if (!profile)
         return guesses;
     float total = (float)profile->counts[0] + (float)profile->counts[1] + (float)profile->others,
           left = total;
     bool is_enough = (float)profile->counts[0] + (float)profile->counts[1] >= MAJORITY * total;
     for (int i = 0; i < PROFILED_CLASSES && profile->classes[i] && is_enough; i++) {
-        struct class *class = (struct class *)(uintptr_t)profile->classes[i];
+        struct class *class = profiled_class(profile, i);
         float count = (float)profile->counts[i];
         target = runnable_target(class, invocation->method, bound);
         if (target && (!profile->others || count >= (1 - MAJORITY) * left))
@@ -220,7 +225,7 @@ static void invoke_dispatched(struct parser *parser, struct invocation *invocati
         return;
     }
     struct class_profile copy;
-    const struct class_profile *profile = profile_object(parser, receiver, &copy);
+    const struct class_profile *profile = profile_operand(parser, receiver, &copy);
     struct facts facts = facts_at(parser->emitter, receiver);
     if (facts.class && !class_is_interface(facts.class) && class_is_subtype(facts.class, bound))
         bound = facts.class;
@@ -316,6 +321,9 @@ void parse_call(struct parser *parser)
     enum opcode opcode = parser->instruction.opcode;
     if (opcode != BYTECODE_INVOKESTATIC && opcode != BYTECODE_INVOKEDYNAMIC)
         check_non_null(parser, invocation.arguments[0]);
+    uint32_t first = opcode != BYTECODE_INVOKESTATIC;
+    for (uint32_t i = first; i < invocation.argument_count && !link.appendix; i++)
+        profile_value(parser, (int)(i - first), invocation.arguments[i]);
     if (link.dispatch == DISPATCH_STATIC && !link.method->linker)
         require_initialized(parser, link.method->holder);
     if (link.dispatch == DISPATCH_DIRECT && link.required_class)
@@ -324,6 +332,8 @@ void parse_call(struct parser *parser)
         invoke_direct(parser, &invocation);
     else
         invoke_dispatched(parser, &invocation, link.required_class ?: link.named_class);
-    if (signature->result && is_reachable(parser))
+    if (signature->result && is_reachable(parser)) {
+        profile_value(parser, PROFILED_RESULT, invocation.result);
         push(parser, invocation.result);
+    }
 }

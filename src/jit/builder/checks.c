@@ -161,6 +161,21 @@ static void jump_to_handler(struct parser *parser, uint32_t bci, struct node *ex
     parser->stack_depth = stack_depth;
 }
 
+static float chance_of_catching(struct parser *parser, uint32_t handler, struct node *exception,
+                                struct class *class)
+{
+    struct class_profile copy;
+    const struct class_profile *profile =
+        use_profile(parser, profile_exceptions(parser->method, handler), exception, &copy);
+    float caught = 1 + (profile ? (float)profile->others / 2 : 0), total = 2 * caught;
+    for (int i = 0; profile && i < PROFILED_CLASSES && profile->classes[i]; i++) {
+        caught +=
+            class_is_subtype(profiled_class(profile, i), class) ? (float)profile->counts[i] : 0;
+        total += (float)profile->counts[i];
+    }
+    return caught / total;
+}
+
 void throw_exception(struct parser *parser, struct node *exception)
 {
     struct builder *builder = parser->builder;
@@ -169,6 +184,7 @@ void throw_exception(struct parser *parser, struct node *exception)
         const struct exception_handler *handler =
             &parser->method->code->handlers[block->handlers[i]];
         struct node *matches = int_constant(parser->graph, 1);
+        float chance = 1;
         if (handler->catch_class) {
             struct class *class = peek_class(builder->compilation->thread, parser->method->holder,
                                              handler->catch_class);
@@ -176,9 +192,10 @@ void throw_exception(struct parser *parser, struct node *exception)
                 throw_in_interpreter(parser, exception);
                 return;
             }
+            chance = chance_of_catching(parser, block->handlers[i], exception, class);
             matches = test_instance(parser, exception, class_constant(parser->graph, class), 0);
         }
-        struct fork fork = fork_on(builder, is_true(parser->graph, matches), 0.5F);
+        struct fork fork = fork_on(builder, is_true(parser->graph, matches), chance);
         enter_arm(builder, fork.yes);
         jump_to_handler(parser, handler->handler, exception);
         enter_arm(builder, fork.no);

@@ -3,61 +3,6 @@
 #include "jit/builder/runtime_functions.h"
 #include "vm/loader.h"
 
-/* Fewer receivers than this say nothing about the next. */
-enum {
-    MATURE_CLASS_COUNT = 12
-};
-
-/* Shared code such as a stream's has useless profiles, but the constructors inlined before it show
- * what its objects hold. A final field can still be written, so this is a guess to be guarded. */
-struct prediction {
-    struct node *value;  /* Of a load: what it will probably give. */
-    struct final_store { /* Of an allocation: the stores to its final fields. */
-        struct node *store;
-        struct final_store *next;
-    } * stores;
-};
-
-static struct prediction *prediction_of(struct builder *builder, const struct node *node)
-{
-    while (builder->predictions.count <= node->id)
-        VECTOR_PUSH(builder->graph->arena, &builder->predictions, {0});
-    return &builder->predictions.items[node->id];
-}
-
-static struct node *predict(struct builder *builder, struct node *node)
-{
-    return prediction_of(builder, node)->value ?: node;
-}
-
-struct class *predict_class(struct parser *parser, struct node *object)
-{
-    struct facts facts = facts_at(parser->emitter, predict(parser->builder, object));
-    return facts.is_exact ? facts.class : NULL;
-}
-
-bool is_probably_fresh(struct parser *parser, struct node *object)
-{
-    object = predict(parser->builder, object);
-    for (uint32_t i = 0; object->operation == OP_PHI && i < object->input_count; i++) {
-        if (object->inputs[i]->operation == OP_NEW_INSTANCE)
-            return true;
-    }
-    return object->operation == OP_NEW_INSTANCE || object->operation == OP_NEW_ARRAY ||
-           object->operation == OP_BOX;
-}
-
-static struct node *find_final_store(struct builder *builder, struct node *object,
-                                     const struct field *field)
-{
-    for (struct final_store *each = prediction_of(builder, predict(builder, object))->stores; each;
-         each = each->next) {
-        if (each->store->field == field)
-            return each->store;
-    }
-    return NULL;
-}
-
 static struct node *field_node(struct node *node, struct field *field, unsigned flags)
 {
     node->field = field;
@@ -70,19 +15,18 @@ struct node *load_field(struct parser *parser, struct node *object, struct field
                         unsigned flags)
 {
     struct builder *builder = parser->builder;
-    struct node *store = builder->optimizes && is_reachable(parser)
-                             ? find_final_store(builder, object, field)
-                             : NULL;
+
+    struct node *load = field_node(
+        NODE(parser->graph, OP_LOAD_FIELD, java_types[field->type].on_stack, object), field, flags);
+    struct node *store =
+        builder->optimizes && is_reachable(parser) ? predict_load(builder, load) : NULL;
     if (store && store->inputs[0] == object && field_is_trusted_final(field) &&
         block_dominates(store->block, parser->emitter->block))
         return store->inputs[1];
-    struct node *load = field_node(
-        NODE(parser->graph, OP_LOAD_FIELD, java_types[field->type].on_stack, object), field, flags);
     load->facts = builder->optimizes || builder->is_summary
                       ? facts_of_descriptor(field->holder, field->descriptor->text)
                       : facts_unknown(field->type);
-    if (store)
-        prediction_of(builder, load)->value = predict(builder, store->inputs[1]);
+
     return emit(parser->emitter, load);
 }
 
@@ -95,11 +39,8 @@ void store_field(struct parser *parser, struct node *object, struct field *field
         parser->emitter,
         field_node(NODE(parser->graph, OP_STORE_FIELD, JAVA_VOID, object, value), field, flags));
     if (builder->optimizes && store->block && field->access & ACCESS_FINAL &&
-        object->operation == OP_NEW_INSTANCE) {
-        struct final_store *record = ARENA_NEW(parser->graph->arena, struct final_store);
-        *record = (struct final_store){store, prediction_of(builder, object)->stores};
-        prediction_of(builder, object)->stores = record;
-    }
+        object->operation == OP_NEW_INSTANCE)
+        note_final_store(builder, store);
 }
 
 void parse_field_access(struct parser *parser)
@@ -151,39 +92,16 @@ void parse_array_load(struct parser *parser, enum java_type type)
     push(parser, emit(parser->emitter, load));
 }
 
-const struct class_profile *profile_object(struct parser *parser, struct node *object,
-                                           struct class_profile *copy)
-{
-    struct builder *builder = parser->builder;
-    struct class_profile *profile = builder->profiles || builder->optimizes
-                                        ? profile_classes(parser->method, parser->instruction.bci)
-                                        : NULL;
-    if (profile && builder->profiles)
-        emit_profiling(parser, OP_PROFILE_CLASS, profile, object);
-    if (!profile || !builder->optimizes)
-        return NULL;
-    *copy = *profile;
-    if (!copy->classes[0] || (copy->classes[1] && copy->counts[1] > copy->counts[0]))
-        *copy = (struct class_profile){{copy->classes[1], copy->classes[0]},
-                                       {copy->counts[1], copy->counts[0]},
-                                       copy->others,
-                                       copy->nulls};
-    for (int i = 0; i < PROFILED_CLASSES && copy->classes[i]; i++)
-        class_constant(parser->graph,
-                       (struct class *)(uintptr_t)copy->classes[i]); /* Keeps it loaded. */
-    return copy->classes[0] && copy->counts[0] >= MATURE_CLASS_COUNT ? copy : NULL;
-}
-
 /* If only one class has been seen here, and it is a subtype of `bound`, guards that it stays so. */
 static void guess_only_class(struct parser *parser, struct node *object, struct class *bound)
 {
     struct class_profile copy;
-    const struct class_profile *profile = profile_object(parser, object, &copy);
+    const struct class_profile *profile = profile_operand(parser, object, &copy);
     struct facts facts = facts_at(parser->emitter, object);
     if (!profile || profile->classes[1] || profile->others || facts.is_exact ||
         !may_guess(parser, TRAP_PROFILED_CLASS))
         return;
-    struct class *class = (struct class *)(uintptr_t)profile->classes[0];
+    struct class *class = profiled_class(profile, 0);
     if (facts_is_instance(facts, class) == NO || (bound && !class_is_subtype(class, bound)))
         return;
     struct node *test = test_instance(parser, object, class_constant(parser->graph, class),

@@ -183,14 +183,23 @@ struct node *test_instance(struct parser *parser, struct node *object, struct no
 /* NEW_INSTANCE, or NEW_ARRAY or BOX with their operand. */
 struct node *emit_allocation(struct parser *parser, enum operation operation, struct class *class,
                              struct node *operand);
-/* The class that an object will probably turn out to have, going by the constructors seen so far.
- */
+
+/* predictions.c */
+void note_final_store(struct builder *builder, struct node *store);
+/* The store whose value a load of a field will probably give, or null. */
+struct node *predict_load(struct builder *builder, struct node *load);
+/* The class that an object will probably turn out to have, or null. */
 struct class *predict_class(struct parser *parser, struct node *object);
 /* Whether it is, or was probably loaded as, an object that this compilation allocates. */
 bool is_probably_fresh(struct parser *parser, struct node *object);
-/* At level 3 profiles the object. At level 4 gives the profile, if it has enough counts. */
-const struct class_profile *profile_object(struct parser *parser, struct node *object,
-                                           struct class_profile *copy);
+/* At level 3 these profile the object. At level 4 they give the profile, if it has enough counts.
+ */
+const struct class_profile *use_profile(struct parser *parser, struct class_profile *profile,
+                                        struct node *object, struct class_profile *copy);
+const struct class_profile *profile_operand(struct parser *parser, struct node *object,
+                                            struct class_profile *copy);
+/* The same for an argument or result, as profile_classes numbers them; it leaves a prediction. */
+void profile_value(struct parser *parser, int which, struct node *value);
 
 /* Calls exactly invocation->method, without an intrinsic or inlining. */
 void emit_direct_call(struct parser *parser, struct invocation *invocation);
