@@ -35,7 +35,7 @@ struct event {
     /* The broker's. */
     bool is_blocking;
     enum bailout bailout; /* Of a failure: none if it was compiled, but could not be installed. */
-    int64_t nanoseconds;  /* That it took, when done or failed. */
+    int64_t nanoseconds;  /* Of processor time, when done or failed. */
     uint32_t bytecodes, code_size, removed_allocations;
 };
 

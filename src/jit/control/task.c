@@ -103,13 +103,13 @@ void task_run(struct thread *thread, const struct task *task, const struct compi
 {
     struct event event = task_event(task, EVENT_STARTED, NULL);
     event_report(&event);
-    int64_t start = clock_nanoseconds(CLOCK_MONOTONIC);
+    int64_t start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     bool is_compiled = compile_until_it_fits(thread, task, compiler, compilation);
     event.reason =
         is_compiled ? install(task, compilation) : symbol_of(compilation->bailout_reason)->text;
     event.kind = event.reason ? EVENT_FAILED : EVENT_DONE;
     event.bailout = is_compiled ? BAILOUT_NONE : compilation->bailout;
-    event.nanoseconds = clock_nanoseconds(CLOCK_MONOTONIC) - start;
+    event.nanoseconds = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start;
     event.bytecodes = compilation->bytecodes;
     event.code_size = compilation->code_size;
     event.removed_allocations = compilation->removed_allocations;
