@@ -54,7 +54,7 @@ class BrokerTest(unittest.TestCase):
             ("-XX:TieredStopAtLevel=1", "0 1 1 1"),
             ("-XX:TieredStopAtLevel=2", "0 2 2 1"),
             ("-XX:TieredStopAtLevel=3", "0 3 3 1"),
-            ("-XX:CompileThresholdScaling=0.01", "4 4 4 1"),
+            ("-XX:CompileThresholdScaling=0.001", "4 4 4 1"),
             ("-XX:CompileCommand=CompileThresholdScaling,*::foo,10", "0 0 3 1"),
             ("-XX:CompileCommand=exclude,*::foo", "0 0 0 1"),
             ("-XX:CompileCommand=compileonly,*::foo", "0 3 4 0"),

@@ -82,7 +82,7 @@ final class Control {
     static void climb() {
         VM.makeMethodNotCompilable(method("levelAfter"), -1, false);
         VM.makeMethodNotCompilable(method("levelAfter"), -1, true);
-        System.out.print(levelAfter(100) + " " + levelAfter(200) + " " + levelAfter(20000) + " "
+        System.out.print(levelAfter(25) + " " + levelAfter(50) + " " + levelAfter(20000) + " "
                 + VM.getMethodCompilationLevel(method("trivial")) + " ");
     }
 
