@@ -30,6 +30,9 @@ class CompilerOptionsTest(unittest.TestCase):
         output = self.output("-XX:+PrintCompilation", "-XX:-TieredCompilation")
         self.assertRegex(output, r"(?m)^ *\d+ +\d+  s b        Workload::mix \(10 bytes\)$")
 
+    def test_a_short_program_compiles_nothing(self) -> None:
+        self.assertEqual(winnow("-XX:+PrintCompilation", "-version").stdout, "")
+
     def test_a_directives_file(self) -> None:
         option = f"-XX:CompilerDirectivesFile={SAMPLES / 'directives.json'}"
         self.assertEqual(self.levels("mix", option), "4")

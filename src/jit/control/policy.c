@@ -16,6 +16,8 @@
 
 enum {
     VISITS_FOR_EACH_THRESHOLD = 8,
+    /* A program that counts less than this is over before a compiler thread could help it. */
+    WARM_UP_COUNT = 20000,
     TRIVIAL_SIZE = 12,
     SETBACKS_TO_DOUBLE = 4,
     /* The back edges of other loops that a frame passes while it looks for an awaited one. */
@@ -28,7 +30,8 @@ struct thresholds {
     double loops;
 };
 
-static bool is_started;
+/* Calls and back edges that must still be counted before anything is compiled. Racy. */
+static int64_t warm_up = INT64_MAX;
 
 static double scaling_of(const struct method *method)
 {
@@ -117,6 +120,8 @@ static uint64_t restart(int32_t *countdown, int32_t *period, int32_t initial, do
 
 static void add_counts(struct activity *activity, uint64_t calls, uint64_t loops)
 {
+    if (warm_up > 0)
+        warm_up -= (int64_t)(calls + loops);
     activity->calls += calls;
     activity->loops += loops;
     activity->loops_since_call = calls ? 0 : activity->loops_since_call + loops;
@@ -159,7 +164,7 @@ static void consider_method(struct thread *thread, struct method *method)
     const struct compiled_code *code = method->compiled;
     enum level current = code ? code->level : LEVEL_INTERPRETER;
     enum level next = next_level(method, current, false);
-    if (is_started && next != current &&
+    if (warm_up <= 0 && next != current &&
         is_hot(activity_at(method, current), thresholds_of(method, current, next)))
         broker_request(thread, method, next, METHOD_ENTRY, WHILE_HOT);
 }
@@ -171,7 +176,7 @@ static struct compiled_code *consider_loop(struct thread *thread, struct method 
     struct compiled_code *code = code_for_loop(method, bci);
     if (!code || code->level == current) {
         enum level next = next_level(method, current, true);
-        if (is_started && next != current &&
+        if (warm_up <= 0 && next != current &&
             (double)activity_at(method, current)->loops_since_call >=
                 thresholds_of(method, current, next).loops)
             broker_request(thread, method, next, (int32_t)bci, WHILE_HOT);
@@ -262,7 +267,9 @@ void policy_reset(struct method *method)
 
 static void start(UNUSED struct thread *thread)
 {
-    is_started = true;
+    warm_up = options.background_compilation
+                  ? countdown_for(WARM_UP_COUNT * options.threshold_scaling)
+                  : 0;
 }
 
 void policy_initialize(void)
