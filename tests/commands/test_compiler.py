@@ -42,6 +42,9 @@ class BrokerTest(unittest.TestCase):
         self.check("blockingDirective")
         self.check("blockingDirective", "-XX:CICompilerCount=1")
 
+    def test_jcmd_changes_the_directives(self) -> None:
+        self.check("directivesThroughJcmd")
+
     def test_invalidation_cancels_a_task(self) -> None:
         self.check("invalidationCancelsATask")
 

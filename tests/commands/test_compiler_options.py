@@ -20,7 +20,8 @@ class CompilerOptionsTest(unittest.TestCase):
         return result.stdout
 
     def levels(self, method: str, *options: str) -> str:
-        output = self.output("-XX:+PrintCompilation", *options)
+        not_inlined = "-XX:CompileCommand=dontinline,Workload::*"
+        output = self.output("-XX:+PrintCompilation", not_inlined, *options)
         return "".join(re.findall(rf"(\d) +Workload::{method} \(\d+ bytes\)\n", output))
 
     def test_print_compilation_has_hotspots_format(self) -> None:

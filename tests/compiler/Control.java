@@ -1,4 +1,8 @@
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
@@ -58,6 +62,25 @@ final class Control {
         VM.unlockCompilation();
         await(() -> !VM.isMethodQueuedForCompilation(FOO));
         expect(VM.getMethodCompilationLevel(FOO), 4);
+    }
+
+    private static String jcmd(String... command) throws Exception {
+        List<String> words = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/jcmd",
+                String.valueOf(ProcessHandle.current().pid())));
+        words.addAll(List.of(command));
+        return new String(new ProcessBuilder(words).start().getInputStream().readAllBytes());
+    }
+
+    static void directivesThroughJcmd() throws Exception {
+        Path file = Files.writeString(Path.of("directives.json"),
+                "[{match: \"*::a\", Exclude: true}, {match: \"*::foo\", PrintAssembly: true}]");
+        expect(jcmd("Compiler.directives_add", file.toString()).contains("2 compiler directives"), true);
+        jcmd("Compiler.directives_remove");
+        String stack = jcmd("Compiler.directives_print");
+        expect(stack.contains("*.foo") && !stack.contains("*.a"), true);
+        expect(VM.shouldPrintAssembly(FOO, 4), true);
+        jcmd("Compiler.directives_clear");
+        expect(VM.shouldPrintAssembly(FOO, 4), false);
     }
 
     static void invalidationCancelsATask() {
