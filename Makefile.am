@@ -4,7 +4,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -isystem $(JDK)/include -isystem $(JDK)/include/linux
 AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition \
 	-fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -ftls-model=initial-exec -msse4.2 \
-	-Wall -Wextra $(WERROR)
+	-Wall -Wextra $(WERROR) $(SANITIZERS)
 AM_LDFLAGS = -Wl,--as-needed -Wl,-z,noexecstack
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-jdk=$(JDK)
 

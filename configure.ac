@@ -28,6 +28,13 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnin
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])
 
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+  [SANITIZERS='-fsanitize=address,undefined -fno-sanitize-recover=all'
+   AC_DEFINE_UNQUOTED([SANITIZER_LIBRARY], ["$($CC -print-file-name=libasan.so)"],
+     [ASan's library, which must be loaded before the JDK's launcher runs.])])
+AC_SUBST([SANITIZERS])
+
 AC_ARG_WITH([jdk],
   [AS_HELP_STRING([--with-jdk=FOLDER], [the OpenJDK 17 to run on @<:@default: Debian's@:>@])],
   [JDK=$withval], [JDK=/usr/lib/jvm/java-17-openjdk-amd64])

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * A weighted grammar with scoped variables, read from a file.
  *
  * <p>A line "symbol share" starts a symbol; its share says how much of a program's size it gets,
- * relative to its siblings. Each indented line is a weight and a rule, the simplest first. A line
+ * relative to its siblings, and 0 is no limit. Each indented line is a weight and a rule, the simplest first. A line
  * "symbol : a b c" is short for rules of one word each. In a rule:
  *
  * <pre>
@@ -20,21 +20,26 @@ import java.util.regex.Pattern;
  * %1               a fresh name, the same throughout the rule
  * [[kind 1]]       makes that name a variable of this kind, for the rest of the rule
  * &#64;kind            one of the variables of that kind; the rule applies only if there is one
+ * &#64;&#64;kind           the newest of them
  * [[needs kind]]   the same condition, with no text
  * [[use kind]]     the same, and forgets one such variable
  * [[hide]]         forgets all variables, except those whose kind starts with a capital
  * </pre>
  */
 final class Grammar {
-    enum Role { TEXT, SYMBOL, NAME, VARIABLE, NEEDS, USE, HIDE, DECLARE }
+    enum Role { TEXT, SYMBOL, NAME, VARIABLE, NEWEST, NEEDS, USE, HIDE, DECLARE }
 
-    record Part(Role role, String word, int number) {}
+    record Part(Role role, String word, int number) {
+        boolean isVariable() {
+            return role == Role.VARIABLE || role == Role.NEWEST;
+        }
+    }
 
     record Rule(Symbol symbol, int weight, List<Part> parts) {}
 
     record Symbol(String name, int share, List<Rule> rules) {}
 
-    private static final Pattern SPECIAL = Pattern.compile("[$@]\\w+|%\\d|\\[\\[[\\w ]+]]");
+    private static final Pattern SPECIAL = Pattern.compile("(\\$|@@?)\\w+|%\\d|\\[\\[[\\w ]+]]");
 
     final Map<String, Symbol> symbols = new LinkedHashMap<>();
 
@@ -71,6 +76,7 @@ final class Grammar {
     private static Part parseSpecial(String text) {
         String rest = text.substring(1);
         if (text.startsWith("$")) return new Part(Role.SYMBOL, rest, 0);
+        if (text.startsWith("@@")) return new Part(Role.NEWEST, text.substring(2), 0);
         if (text.startsWith("@")) return new Part(Role.VARIABLE, rest, 0);
         if (text.startsWith("%")) return new Part(Role.NAME, "", Integer.parseInt(rest));
         String[] words = text.substring(2, text.length() - 2).split(" ");

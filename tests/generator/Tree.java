@@ -59,7 +59,7 @@ final class Tree {
                 case SYMBOL -> {
                     if (!nextChild.next().write(text, scope)) return false;
                 }
-                case VARIABLE -> {
+                case VARIABLE, NEWEST -> {
                     String variable = nextVariable.next();
                     if (!scope.variables(part.word()).contains(variable)) return false;
                     text.append(variable);

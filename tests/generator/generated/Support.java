@@ -6,7 +6,7 @@ import java.util.function.LongBinaryOperator;
 /** What every generated program extends: its global state, its classes and its helpers. */
 public abstract class Support implements LongBinaryOperator {
     private static long hash;
-    static int phase, counter, ticks, threads, longLoops;
+    static int phase, counter, ticks, threads, longLoops, visitsLeft;
     static Node kept;
     static Object keptObject;
     static Node[] keptNodes;
@@ -132,6 +132,7 @@ public abstract class Support implements LongBinaryOperator {
     @Override
     public final long applyAsLong(long newPhase, long input) {
         phase = (int) newPhase;
+        visitsLeft = 6;
         try {
             see(run((int) input));
         } catch (RuntimeException | LinkageError thrown) {
@@ -172,11 +173,15 @@ public abstract class Support implements LongBinaryOperator {
 
     /** The message, and the lines of the program's own frames. */
     static int describe(RuntimeException exception) {
-        int sum = String.valueOf(exception.getMessage()).replaceAll("@\\w+", "").hashCode();
+        int sum = String.valueOf(exception.getMessage()).split("@")[0].hashCode();
         for (StackTraceElement frame : exception.getStackTrace()) {
             if (frame.getClassName().startsWith("generated.")) sum = 31 * sum + frame.getLineNumber();
         }
         return sum;
+    }
+
+    static int use(Shape used, Node node) {
+        return used.area(3, used.visit(node));
     }
 
     static Node asNode(Object object) {
