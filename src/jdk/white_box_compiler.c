@@ -244,7 +244,7 @@ static void count_event(const struct event *event)
     }
     if (event->kind != EVENT_DEOPTIMIZED || !event->trap_method)
         return;
-    for (enum trap trap = 0; trap < TRAP_COUNT; trap++)
+    for (int trap = 0; trap < TRAP_COUNT; trap++)
         if (strcmp(event->reason, trap_name(trap)) == 0)
             method_record_of(event->method)->policy.trap_counts[trap]++;
 }
@@ -259,7 +259,7 @@ static union value get_trap_count(struct white_box_call *call)
     const char *reason = white_box_text(call, 1);
     uint32_t count = 0;
     bool is_known = false;
-    for (enum trap trap = 0; trap < TRAP_COUNT; trap++) {
+    for (int trap = 0; trap < TRAP_COUNT; trap++) {
         if (!*reason || strcmp(reason, trap_name(trap)) == 0) {
             count += state_of(call)->trap_counts[trap];
             is_known = true;

@@ -59,9 +59,7 @@ enum level broker_top_level(void)
 {
     if (!options.use_compiler || options.threshold_scaling == 0)
         return LEVEL_INTERPRETER;
-    return options.tiered_compilation
-               ? (enum level)options.stop_at_level
-               : LEVEL_OPTIMIZED;
+    return options.tiered_compilation ? (enum level)options.stop_at_level : LEVEL_OPTIMIZED;
 }
 
 static bool is_boot_method(const struct method *method, const struct symbol *class,

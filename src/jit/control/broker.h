@@ -34,4 +34,4 @@ void method_refuse(struct method *method, enum level level, bool is_loop, const 
 /* Tasks that wait for the compiler that serves `level`. */
 uint32_t broker_queue_size(enum level level);
 /* While it is held, no compilation starts. */
-void broker_hold(bool is_held);
+void broker_hold(bool holds);

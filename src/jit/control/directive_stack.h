@@ -5,8 +5,8 @@
 #include "jit/control/directive_parser.h"
 
 /* Pushes all of the text's directives, the first on top, or none. Returns how many, and says so or
- * gives the errors on `output`. */
-uint32_t directives_push(const char *text, const char *source, FILE *output);
+ * gives the errors, under `name`, on `output`. */
+uint32_t directives_push(const char *text, const char *name, FILE *output);
 /* As many as there are, if that is fewer. */
 void directives_pop(uint32_t count);
 
