@@ -20,7 +20,7 @@ vmexecdir = $(pkglibdir)
 vmexec_PROGRAMS = libjvm.so
 libjvm_so_SOURCES =
 libjvm_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libjvm.so -Wl,-Bsymbolic -Wl,-O1 \
-	-Wl,--gc-sections \
+	-Wl,--gc-sections -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/src/jdk/exports.map \
 	-Wl,--whole-archive,libwinnow.a,--no-whole-archive \
 	-Wl,--push-state,--no-as-needed,-lgcc_s,--pop-state

@@ -1,7 +1,6 @@
 # The tests; see docs/testing.md.
 check_PROGRAMS = unit-tests
 unit_tests_LDADD = libwinnow.a $(VM_LIBS) $(TEST_LIBS)
-unit_tests_LDFLAGS = $(AM_LDFLAGS) -no-pie -Wl,--unresolved-symbols=ignore-all
 
 PYTHON_FOR_TESTS = WINNOW_BUILD='$(abs_builddir)' $(PYTHON) -B
 
