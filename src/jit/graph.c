@@ -109,7 +109,9 @@ struct node *object_constant(struct graph *graph, struct loader *loader, struct 
 struct block *block_create(struct graph *graph)
 {
     struct block *block = ARENA_NEW(graph->arena, struct block);
+    block->graph = graph;
     block->id = graph->block_count++;
+    graph->needs_order = true;
     block->probability = 1;
     block->far_dominator = block;
     return block;
@@ -117,6 +119,7 @@ struct block *block_create(struct graph *graph)
 
 void block_link(struct graph *graph, struct block *from, struct block *to)
 {
+    graph->needs_order = true;
     VECTOR_PUSH(graph->arena, &from->successors, to);
     VECTOR_PUSH(graph->arena, &to->predecessors, from);
 }
@@ -129,6 +132,7 @@ void block_jump(struct graph *graph, struct block *from, struct block *to)
 
 void block_remove_predecessor(struct block *block, uint32_t index)
 {
+    block->graph->needs_order = true;
     size_t following = --block->predecessors.count - index;
     memmove(&block->predecessors.items[index], &block->predecessors.items[index + 1],
             following * sizeof(struct block *));

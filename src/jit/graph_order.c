@@ -154,4 +154,5 @@ void graph_order(struct graph *graph)
         find_loop(graph, blocks.items[i], &pending);
     gather_loops(graph, blocks);
     estimate_frequencies(graph);
+    graph->needs_order = false;
 }

@@ -210,6 +210,7 @@ typedef VECTOR(struct block *) block_list;
 typedef VECTOR(struct node *) node_list;
 
 struct block {
+    struct graph *graph;
     uint32_t id;
     uint32_t index; /* In graph->blocks, as of the last graph_order. */
     block_list predecessors, successors;
@@ -234,8 +235,9 @@ struct graph {
     VECTOR(struct loop *) loops;      /* Outer before inner. */
     uint32_t node_count, block_count; /* Bounds on the ids. */
     uint32_t mark_count;
-    bool is_unchanged;        /* By the pass that is running. */
-    struct analysis *escapes; /* Escape analysis's. */
+    bool is_unchanged;                  /* By the pass that is running. */
+    bool needs_order, has_replacements; /* Since graph_order, and graph_apply_replacements. */
+    struct analysis *escapes;           /* Escape analysis's. */
     struct constant_table *constants;
 };
 
@@ -280,6 +282,17 @@ static inline unsigned node_effects(const struct node *node)
 static inline bool is_constant(const struct node *node)
 {
     return node->operation == OP_CONSTANT;
+}
+
+/* Whether it makes an object that nothing else can be. A box may come from the cache. */
+static inline bool is_fresh(const struct node *node)
+{
+    return node->operation == OP_NEW_INSTANCE || node->operation == OP_NEW_ARRAY;
+}
+
+static inline bool is_allocation(const struct node *node)
+{
+    return is_fresh(node) || node->operation == OP_BOX;
 }
 
 static inline bool is_null_constant(const struct node *node)

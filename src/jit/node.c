@@ -93,6 +93,7 @@ void node_remove(struct node *node)
 
 void node_replace(struct node *node, struct node *replacement)
 {
+    node->block->graph->has_replacements = true;
     node_remove(node);
     node->replacement = replacement;
 }
@@ -159,6 +160,7 @@ static void resolve_uses(struct node *node, uint32_t stamp)
 
 void graph_apply_replacements(struct graph *graph)
 {
+    graph->has_replacements = false;
     uint32_t stamp = visit_begin();
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block)

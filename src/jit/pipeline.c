@@ -36,8 +36,10 @@ static bool run_pass(struct graph *graph, const char *name, void (*pass)(struct 
     pass(graph);
     if (graph->is_unchanged)
         return false;
-    graph_order(graph);
-    graph_apply_replacements(graph);
+    if (graph->needs_order)
+        graph_order(graph);
+    if (graph->has_replacements)
+        graph_apply_replacements(graph);
     inspect(compilation);
     return true;
 }
@@ -64,20 +66,34 @@ static void expose_objects(struct graph *graph)
     RUN(remove_dead_code);
 }
 
+static uint32_t allocation_count(const struct graph *graph)
+{
+    uint32_t count = 0;
+    FOR_EACH_BLOCK(block, graph) {
+        FOR_EACH_NODE(node, block)
+            count += is_allocation(node);
+    }
+    return count;
+}
+
+/* Removing one object can decide the branches that kept another, so a second round may follow. */
 static void remove_objects(struct graph *graph)
 {
     const struct directive *directive = graph->compilation->directive;
     RUN(analyze_escapes);
     if (directive->eliminate_locks)
         RUN(elide_locks);
-    for (int round = 0; round < 2 && directive->eliminate_allocations && RUN(remove_allocations);
-         round++)
+    uint32_t count = directive->eliminate_allocations ? allocation_count(graph) : 0;
+    for (int round = 0; round < 2 && count && RUN(remove_allocations); round++) {
         expose_objects(graph);
+        uint32_t left = allocation_count(graph);
+        count = left < count ? left : 0;
+    }
 }
 
 static void improve_loops(struct graph *graph)
 {
-    RUN(simplify);
+    RUN(simplify); /* Ranges reach a loop nested in another only on a second sweep. */
     if (RUN(hoist_invariants))
         RUN(simplify);
     if (RUN(hoist_range_checks))
@@ -101,17 +117,19 @@ static void optimize(struct graph *graph)
     expose_objects(graph);
     if (analyzes)
         remove_objects(graph);
+
     RUN(remove_checkpoints);
+    RUN(remove_dead_code);
     if (graph->loops.count)
         improve_loops(graph);
-    RUN(remove_dead_code);
     RUN(lower_boxes);
     RUN(simplify_and_expand);
     RUN(remove_dead_code);
     if (analyzes)
         RUN(place_allocations);
     RUN(remove_polls);
-    RUN(remove_dead_code);
+    if (graph->loops.count)
+        RUN(remove_dead_code);
     RUN(trim_initialization);
     if (analyzes)
         RUN(trace_escapes);

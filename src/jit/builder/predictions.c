@@ -45,8 +45,7 @@ bool is_probably_fresh(struct parser *parser, struct node *object)
         if (object->inputs[i]->operation == OP_NEW_INSTANCE)
             return true;
     }
-    return object->operation == OP_NEW_INSTANCE || object->operation == OP_NEW_ARRAY ||
-           object->operation == OP_BOX;
+    return is_allocation(object);
 }
 
 void note_final_store(struct builder *builder, struct node *store)

@@ -35,6 +35,12 @@ static bool value_matches(const void *item, const void *context)
     return known->block && block_dominates(known->block, key->block);
 }
 
+struct node *find_equal(const struct emitter *emitter, const struct node *node)
+{
+    return hash_table_find(&emitter->values, value_hash(node),
+                           &(struct value_key){node, emitter->block}, value_matches);
+}
+
 static void order_operands(struct node *node)
 {
     struct node *left = node->inputs[0], *right = node->inputs[1];
@@ -58,13 +64,10 @@ struct node *emit_again(struct emitter *emitter, struct node *node)
         return folded;
     if (!(effects & PURE) && !(node->flags & NODE_IMMUTABLE))
         return node;
-    uint32_t hash = value_hash(node);
-    struct node *known = hash_table_find(&emitter->values, hash,
-                                         &(struct value_key){node, emitter->block}, value_matches);
-    if (known)
-        return known;
-    hash_table_add(&emitter->values, hash, node);
-    return node;
+    struct node *known = find_equal(emitter, node);
+    if (!known)
+        hash_table_add(&emitter->values, value_hash(node), node);
+    return known ?: node;
 }
 
 struct node *place(struct emitter *emitter, struct node *node)

@@ -95,6 +95,8 @@ struct knowledge {
     struct relation *relations;
 };
 
+/* An equal node that is available here, or null. */
+struct node *find_equal(const struct emitter *emitter, const struct node *node);
 struct node *fold_arithmetic(struct emitter *emitter, struct node *node);
 struct node *fold_constants(struct graph *graph, const struct node *node);
 struct node *fold_division(struct emitter *emitter, struct node *node);

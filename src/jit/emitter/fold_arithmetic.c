@@ -61,6 +61,19 @@ static struct node *fold_rotation(struct emitter *emitter, struct node *up, stru
     return EMIT(emitter, OP_ROTATE_LEFT, up->type, up->inputs[0], up->inputs[1]);
 }
 
+/* Dividing once is enough for both `a / b` and `a % b`. */
+static struct node *fold_remainder(struct emitter *emitter, struct node *node)
+{
+    struct node *left = node->inputs[0], *right = node->inputs[1];
+    struct node *quotient =
+        emitter->expands_division
+            ? find_equal(emitter, NODE(emitter->graph, OP_DIVIDE, node->type, left, right))
+            : NULL;
+    return quotient ? EMIT(emitter, OP_SUBTRACT, node->type, left,
+                           EMIT(emitter, OP_MULTIPLY, node->type, quotient, right))
+                    : NULL;
+}
+
 static struct node *fold_binary(struct emitter *emitter, struct node *node)
 {
     struct node *left = node->inputs[0], *right = node->inputs[1];
@@ -77,6 +90,8 @@ static struct node *fold_binary(struct emitter *emitter, struct node *node)
         return left == right ? constant_of(emitter->graph, node->type, 0) : NULL;
     case OP_AND:
         return left == right ? left : NULL;
+    case OP_REMAINDER:
+        return fold_remainder(emitter, node);
     case OP_OR:
         return left == right ? left : fold_rotation(emitter, left, right) ?: fold_rotation(emitter, right, left);
     default:

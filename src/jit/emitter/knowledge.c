@@ -163,11 +163,6 @@ static void restrict_integers(const struct emitter *emitter, const struct compar
         outcomes->as_unsigned &= IF_GREATER;
 }
 
-static bool is_fresh(const struct node *node)
-{
-    return node->operation == OP_NEW_INSTANCE || node->operation == OP_NEW_ARRAY;
-}
-
 /* Whether two different nodes are surely different objects, judging by the first. */
 static bool is_another_object(const struct emitter *emitter, const struct node *one,
                               const struct node *other)

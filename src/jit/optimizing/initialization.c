@@ -9,11 +9,6 @@ enum {
     SMALL_ARRAY_LENGTH = 16
 };
 
-static bool is_allocation(const struct node *node)
-{
-    return node->operation == OP_NEW_INSTANCE || node->operation == OP_NEW_ARRAY;
-}
-
 static bool is_in_region(const struct node *allocation, enum region region)
 {
     return is_constant(allocation->inputs[0]) &&

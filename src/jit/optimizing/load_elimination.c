@@ -45,9 +45,8 @@ static bool is_same_place(const struct node *one, const struct node *other)
 static bool is_fresh_beside(const struct node *object, const struct node *other)
 {
     /* What existed before an allocation is another object. */
-    return (object->operation == OP_NEW_INSTANCE || object->operation == OP_NEW_ARRAY) &&
-           (is_constant(other) || other->operation == OP_NEW_INSTANCE ||
-            other->operation == OP_NEW_ARRAY ||
+    return is_fresh(object) &&
+           (is_constant(other) || is_fresh(other) ||
             (other->block != object->block && block_dominates(other->block, object->block)) ||
             other->operation == OP_PARAMETER);
 }

@@ -163,13 +163,15 @@ static void absorb_successors(struct block *block)
         struct block *next = block->successors.items[0];
         node_remove(block->last);
         FOR_EACH_NODE(node, next) {
-            node_remove(node);
-            if (node->operation == OP_PHI)
-                node->replacement = node->inputs[0];
-            else
+            if (node->operation == OP_PHI) {
+                node_replace(node, node->inputs[0]);
+            } else {
+                node_remove(node);
                 node_append(block, node);
+            }
         }
         block->successors = next->successors;
+        block->graph->needs_order = true;
         VECTOR_FOR_EACH(successor, &block->successors)
             (*successor)->predecessors.items[block_predecessor_index(*successor, next)] = block;
     }

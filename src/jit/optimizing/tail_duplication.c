@@ -91,11 +91,6 @@ static void translate_phi_inputs(struct duplication *duplication, const struct b
         phi->inputs[index] = value_in(duplication, phi->inputs[index], from);
 }
 
-static bool is_allocation(const struct node *node)
-{
-    return node->operation == OP_NEW_INSTANCE || node->operation == OP_BOX;
-}
-
 /* Whether knowing which way control came would simplify `user`. */
 static bool gains_from(const struct node *user, const struct node *phi)
 {

@@ -67,12 +67,6 @@ static inline bool is_summary_graph(const struct graph *graph)
     return graph != graph->compilation->graph;
 }
 
-static inline bool is_allocation(const struct node *node)
-{
-    return node->operation == OP_NEW_INSTANCE || node->operation == OP_NEW_ARRAY ||
-           node->operation == OP_BOX;
-}
-
 /* Applies the rules to every node, and solves. May collect. */
 struct analysis *analyze_graph(struct graph *graph, struct summarizer *summarizer, bool is_traced);
 /* Null for a primitive or the null constant. Not necessarily a representative. */

@@ -117,9 +117,8 @@ void set_value(struct walk *walk, struct node *node, struct node *value)
     if (!walk->applies)
         return;
     struct block *block = node->block;
-    node_remove(node);
+    node_replace(node, object ? NULL : value);
     node->block = block; /* Liveness asks where it was. */
-    node->replacement = object ? NULL : value;
 }
 
 static struct node *insert(struct walk *walk, const struct virtual_object *object,

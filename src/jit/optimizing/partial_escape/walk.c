@@ -59,8 +59,7 @@ static void find_objects(struct walk *walk)
     struct graph *graph = walk->graph;
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block) {
-            if (node->operation == OP_NEW_INSTANCE || node->operation == OP_NEW_ARRAY ||
-                node->operation == OP_BOX)
+            if (is_allocation(node))
                 consider(walk, node);
         }
     }
