@@ -5,7 +5,7 @@
 #include "jit/method_record.h"
 
 enum {
-    PROFILED_CLASSES = 2
+    PROFILED_CLASSES = 4
 };
 
 /* OP_PROFILE_CLASS counts null, or the class's entry, claiming an empty one, or else `others`. */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Among many receivers, one with this share is still worth a test of its own. */
-static const float MAJORITY = 0.6F;
+static const float MIN_SHARE = 0.1F;
 static const float PREDICTION_HOLDS = 0.95F;
 
 static void invoke_direct(struct parser *parser, struct invocation *invocation);
@@ -170,20 +170,26 @@ static struct guesses guess_receivers(struct parser *parser, struct invocation *
                                 TRAP_PREDICTED_CLASS};
     if (!profile)
         return guesses;
-    float total = (float)profile->counts[0] + (float)profile->counts[1] + (float)profile->others,
-          left = total;
-    bool is_enough = (float)profile->counts[0] + (float)profile->counts[1] >= MAJORITY * total;
-    for (int i = 0; i < PROFILED_CLASSES && profile->classes[i] && is_enough; i++) {
-        struct class *class = profiled_class(profile, i);
-        float count = (float)profile->counts[i];
+    float total = (float)profile->others, left;
+    for (int i = 0; i < PROFILED_CLASSES; i++)
+        total += (float)profile->counts[i];
+    left = total;
+    int seen = 0;
+    for (; seen < PROFILED_CLASSES && profile->classes[seen]; seen++) {
+        struct class *class = profiled_class(profile, seen);
+        float count = (float)profile->counts[seen];
         target = runnable_target(class, invocation->method, bound);
-        if (target && (!profile->others || count >= (1 - MAJORITY) * left))
+        /* Two classes are always worth their tests, since they leave no call behind. */
+        bool is_one_of_two = !profile->others && !profile->classes[2];
+        if (!is_one_of_two && (count < MIN_SHARE * total || (float)profile->others > total / 2))
+            break;
+        if (target)
             guesses.items[guesses.count++] =
                 (struct guess){class, target, (count + 0.01F) / (left + 0.02F)};
         left -= count;
     }
-    guesses.is_complete =
-        guesses.count && !profile->others && may_guess(parser, TRAP_PROFILED_CLASS);
+    bool has_all = !profile->others && (seen == PROFILED_CLASSES || !profile->classes[seen]);
+    guesses.is_complete = guesses.count && has_all && may_guess(parser, TRAP_PROFILED_CLASS);
     return guesses;
 }
 

@@ -69,6 +69,23 @@ struct node *predict_load(struct builder *builder, struct node *load)
     return NULL;
 }
 
+/* Unloading leaves empty entries, which end up last. */
+static void sort_by_count(struct class_profile *profile)
+{
+    for (int i = 1; i < PROFILED_CLASSES; i++) {
+        uint32_t class = profile->classes[i], count = profile->counts[i];
+        int place = i;
+        for (;
+             place && class && (!profile->classes[place - 1] || profile->counts[place - 1] < count);
+             place--) {
+            profile->classes[place] = profile->classes[place - 1];
+            profile->counts[place] = profile->counts[place - 1];
+        }
+        profile->classes[place] = class;
+        profile->counts[place] = count;
+    }
+}
+
 const struct class_profile *use_profile(struct parser *parser, struct class_profile *profile,
                                         struct node *object, struct class_profile *copy)
 {
@@ -77,11 +94,7 @@ const struct class_profile *use_profile(struct parser *parser, struct class_prof
     if (!profile || !parser->builder->optimizes)
         return NULL;
     *copy = *profile;
-    if (!copy->classes[0] || (copy->classes[1] && copy->counts[1] > copy->counts[0]))
-        *copy = (struct class_profile){{copy->classes[1], copy->classes[0]},
-                                       {copy->counts[1], copy->counts[0]},
-                                       copy->others,
-                                       copy->nulls};
+    sort_by_count(copy);
     for (int i = 0; i < PROFILED_CLASSES && copy->classes[i]; i++)
         class_constant(parser->graph, profiled_class(copy, i)); /* Keeps it loaded. */
     return copy->classes[0] && copy->counts[0] >= MATURE_CLASS_COUNT ? copy : NULL;
