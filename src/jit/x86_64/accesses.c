@@ -57,14 +57,30 @@ static bool needs_local_check(const struct node *node)
            !is_constant(stored_value(node)) && options.use_thread_local_heap;
 }
 
+/* Whether the store is into an object that was allocated with no safepoint since. */
+static bool initializes(const struct node *store)
+{
+    enum operation base = store->inputs[0]->operation;
+    return store->flags & NODE_NO_CARD && (base == OP_NEW_INSTANCE || base == OP_NEW_ARRAY);
+}
+
 static void emit_local_check(struct assembler *out, const struct instruction *self)
 {
     if (!needs_local_check(self->node))
         return;
     struct place value = input_place(out, self, 0);
     label done = label_create(out), noted = label_create(out);
-    emit_binary(out, X_CMP, 8, value, THREAD_FIELD(local_floor));
-    begin_slow_path(out, CC_NOT_BELOW);
+    if (initializes(self->node)) {
+        /* If the new object is not local, nothing below it is; and if it is, so is all that may be
+         * in it. */
+        emit_binary(out, X_CMP, 8, value, in_register(input_register(self, self->address.base)));
+        begin_slow_path(out, CC_ABOVE);
+        emit_binary(out, X_CMP, 8, value, THREAD_FIELD(local_floor));
+        emit_jump_if(out, CC_BELOW, done);
+    } else {
+        emit_binary(out, X_CMP, 8, value, THREAD_FIELD(local_floor));
+        begin_slow_path(out, CC_NOT_BELOW);
+    }
     emit_binary(out, X_CMP, 8, value, LOCAL_TOP);
     emit_jump_if(out, CC_NOT_BELOW, done);
     emit(out, X_LEA, 8, SCRATCH_REGISTER, address_place(self));

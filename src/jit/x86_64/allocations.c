@@ -4,6 +4,7 @@
 enum {
     WORD_SIZE = 4, /* As unzeroed_words counts. */
     VECTOR_SIZE = 16,
+    ZEROING_STRIDE = 64,
     LARGEST_UNROLLED = 256, /* Larger objects are zeroed by a loop... */
     LARGEST_INLINE = 4096,  /* ...and arrays larger than this by the slow path's memset. */
     REGION_INPUT = 0,
@@ -44,10 +45,8 @@ static int64_t header_of(const struct node *node)
 }
 
 /* `field` is that of the heap's buffer. */
-static struct place in_region(struct assembler *out, const struct instruction *self,
-                              struct place field)
+static struct place in_region(struct place region, struct place field)
 {
-    struct place region = input_place(out, self, REGION_INPUT);
     return indexed(field.base, region.base, 0, field.number + region.number);
 }
 
@@ -57,43 +56,58 @@ static bool needs_zeroing(const struct node *node, int32_t offset)
     return word >= 32 || !(node->unzeroed_words >> word & 1);
 }
 
-/* Covers each word that needs it with the widest store that fits; zeroing more does no harm. */
+/* Reading a wide register leaves the upper halves clean, so this needs no vzeroupper. */
+static int widest_store(const struct assembler *out)
+{
+    return out->has_avx ? 2 * VECTOR_SIZE : VECTOR_SIZE;
+}
+
+static void emit_zeros(struct assembler *out, int size, struct place target)
+{
+    if (size < VECTOR_SIZE)
+        emit_move(out, size, target, immediate(0));
+    else
+        emit(out, size == VECTOR_SIZE ? X_MOVUPS_TO : X_VMOVUPS_TO, size, FLOAT_SCRATCH_REGISTER,
+             target);
+}
+
+/* From the end downwards, with the fewest stores. They may cover more of the object than needs it,
+ * even the header, which is written afterwards. */
 static void emit_unrolled_zeroing(struct assembler *out, const struct instruction *self)
 {
     const struct node *node = self->node;
-    int32_t end = fixed_size(node);
-    while (!needs_zeroing(node, end - WORD_SIZE) && end > WORD_SIZE)
-        end -= WORD_SIZE;
+    int32_t start = is_array(node) ? ARRAY_DATA_OFFSET : sizeof(struct object);
+    while (!needs_zeroing(node, start))
+        start += WORD_SIZE;
     bool has_zeros = false;
-    for (int32_t offset = is_array(node) ? ARRAY_DATA_OFFSET : sizeof(struct object);
-         offset < end;) {
-        int size = end - offset >= VECTOR_SIZE ? VECTOR_SIZE : end - offset >= 8 ? 8 : WORD_SIZE;
-        struct place target = memory_at(result_register(self), offset);
-        if (!needs_zeroing(node, offset)) {
-            size = WORD_SIZE;
-        } else if (size < VECTOR_SIZE) {
-            emit_move(out, size, target, immediate(0));
-        } else {
-            if (!has_zeros)
-                emit_clear(out, FLOAT_SCRATCH_REGISTER);
+    for (int32_t end = fixed_size(node), size; end > start; end -= size) {
+        size = WORD_SIZE;
+        if (!needs_zeroing(node, end - WORD_SIZE))
+            continue;
+        while (size < end - start && size < widest_store(out) && 2 * size <= end)
+            size *= 2;
+        if (size >= VECTOR_SIZE && !has_zeros) {
+            emit_clear(out, FLOAT_SCRATCH_REGISTER);
             has_zeros = true;
-            emit(out, X_MOVUPS_TO, 4, FLOAT_SCRATCH_REGISTER, target);
         }
-        offset += size;
+        emit_zeros(out, size, memory_at(result_register(self), end - size));
     }
 }
 
-/* From the end in r11 downwards. It may reach into the header, which is written afterwards. */
+/* Up to the end in r11 and past it, so that all short arrays take the same branches. */
 static void emit_zeroing_loop(struct assembler *out, const struct instruction *self)
 {
-    int limit = self->temporaries[0];
+    int next = self->temporaries[0];
     emit_clear(out, FLOAT_SCRATCH_REGISTER);
-    emit(out, X_LEA, 8, limit, memory_at(result_register(self), VECTOR_SIZE));
+    emit(out, X_LEA, 8, next,
+         memory_at(result_register(self),
+                   is_array(self->node) ? ARRAY_DATA_OFFSET : sizeof(struct object)));
     label again = label_here(out);
-    emit_binary(out, X_SUB, 8, SCRATCH, immediate(VECTOR_SIZE));
-    emit(out, X_MOVUPS_TO, 4, FLOAT_SCRATCH_REGISTER, memory_at(SCRATCH_REGISTER, 0));
-    emit_binary(out, X_CMP, 8, SCRATCH, in_register(limit));
-    emit_jump_if(out, is_array(self->node) ? CC_ABOVE : CC_NOT_BELOW, again);
+    for (int offset = 0; offset < ZEROING_STRIDE; offset += widest_store(out))
+        emit_zeros(out, widest_store(out), memory_at(next, offset));
+    emit_binary(out, X_ADD, 8, in_register(next), immediate(ZEROING_STRIDE));
+    emit_binary(out, X_CMP, 8, in_register(next), SCRATCH);
+    emit_jump_if(out, CC_BELOW, again);
 }
 
 /* Leaves the object's end in r11. */
@@ -128,29 +142,50 @@ static void emit_slow_allocation(struct assembler *out, const struct instruction
     emit_move(out, 8, result_place(self), SCRATCH);
 }
 
+/* Leaves the object's end in r11. `region` is an immediate or a register. */
+static void emit_bump(struct assembler *out, const struct instruction *self, struct place region,
+                      label slow)
+{
+    struct place top = in_region(region, THREAD_FIELD(buffers[0].top));
+    int reach = zeroes_by_loop(self->node) ? self->temporaries[0] : SCRATCH_REGISTER;
+    emit_move(out, 8, result_place(self), top);
+    emit_end_of_object(out, self, slow);
+    if (reach != SCRATCH_REGISTER)
+        emit(out, X_LEA, 8, reach, memory_at(SCRATCH_REGISTER, ZEROING_STRIDE));
+    emit(out, X_CMP, 8, reach, in_region(region, THREAD_FIELD(buffers[0].end)));
+    emit_jump_if(out, CC_ABOVE, slow);
+    emit_move(out, 8, top, SCRATCH);
+}
+
 static void emit_allocation(struct assembler *out, const struct instruction *self)
 {
     int object = result_register(self);
-    struct place top = in_region(out, self, THREAD_FIELD(buffers[0].top));
+    struct place region = input_place(out, self, REGION_INPUT);
     label slow = label_create(out), done = label_create(out);
-    emit(out, X_MOV, 8, object, top);
-    emit_end_of_object(out, self, slow);
-    emit(out, X_CMP, 8, SCRATCH_REGISTER, in_region(out, self, THREAD_FIELD(buffers[0].end)));
-    begin_slow_path(out, CC_ABOVE);
+    enter_section(out, SECTION_SLOW);
     label_bind(out, slow);
     emit_slow_allocation(out, self);
     end_slow_path(out, done);
-    emit_move(out, 8, top, SCRATCH);
+    if (region.kind == PLACE_REGISTER && getenv("BR")) {
+        label bumped = label_create(out);
+        emit_binary(out, X_TEST, 4, region, region);
+        begin_slow_path(out, CC_EQUAL);
+        emit_bump(out, self, immediate(0), slow);
+        end_slow_path(out, bumped);
+        emit_bump(out, self, immediate(16), slow);
+        label_bind(out, bumped);
+    } else
+        emit_bump(out, self, region, slow);
     if (zeroes_by_loop(self->node))
         emit_zeroing_loop(out, self);
+    else
+        emit_unrolled_zeroing(out, self);
     emit_load_integer(out, SCRATCH_REGISTER, header_of(self->node));
     emit_move(out, 8, memory_at(object, 0), SCRATCH);
     /* All 8 bytes, so that the padding is zero. */
     if (is_array(self->node))
         emit_move(out, 8, memory_at(object, ARRAY_LENGTH_OFFSET),
                   input_place(out, self, LENGTH_INPUT));
-    if (!zeroes_by_loop(self->node))
-        emit_unrolled_zeroing(out, self);
     label_bind(out, done);
 }
 

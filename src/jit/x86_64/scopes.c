@@ -92,15 +92,18 @@ void select_scope_rewind(struct selection *selection, struct node *node)
     }
 }
 
+/* By branches, so that the allocation which follows does not wait for the owner to be loaded. */
 static void emit_owner_region(struct assembler *out, const struct instruction *self)
 {
     struct place object = input_place(out, self, 0);
-    emit_clear(out, SCRATCH_REGISTER);
-    emit_load_integer(out, result_register(self), REGION_LOCAL * sizeof(struct allocation_buffer));
+    label done = label_create(out);
+    emit_clear(out, result_register(self));
     emit_binary(out, X_CMP, 8, object, THREAD_FIELD(local_floor));
-    emit_conditional(out, X_CMOV, CC_BELOW, 4, result_register(self), SCRATCH);
+    emit_jump_if(out, CC_BELOW, done);
     emit_binary(out, X_CMP, 8, object, LOCAL_TOP);
-    emit_conditional(out, X_CMOV, CC_NOT_BELOW, 4, result_register(self), SCRATCH);
+    emit_jump_if(out, CC_NOT_BELOW, done);
+    emit_load_integer(out, result_register(self), REGION_LOCAL * sizeof(struct allocation_buffer));
+    label_bind(out, done);
 }
 
 void select_owner_region(struct selection *selection, struct node *node)
