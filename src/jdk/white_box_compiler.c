@@ -31,19 +31,22 @@ static struct policy_state *state_of(const struct white_box_call *call)
 
 /* Compiling. */
 
-static bool starts_instruction(const struct bytecode *code, int32_t wanted)
+static bool starts_loop(const struct bytecode *code, uint32_t header)
 {
-    uint32_t bci = 0;
-    while (bci < code->length && bci != (uint32_t)wanted)
-        bci = instruction_next(code->bytes, bci);
-    return bci < code->length;
+    for (uint32_t bci = 0; bci < code->length; bci = instruction_next(code->bytes, bci)) {
+        struct instruction instruction = instruction_decode(code->bytes, bci);
+        for (uint32_t i = 0; bci >= header && i < instruction_jump_count(&instruction); i++)
+            if (instruction_jump(&instruction, i) == header)
+                return true;
+    }
+    return false;
 }
 
 static union value enqueue(struct thread *thread, struct method *method, int32_t level, int32_t bci)
 {
     if (!method || !method->code || level < LEVEL_PLAIN || level > LEVEL_OPTIMIZED ||
         !class_link(thread, method->holder) ||
-        (bci != METHOD_ENTRY && !starts_instruction(method->code, bci)))
+        (bci != METHOD_ENTRY && !starts_loop(method->code, (uint32_t)bci)))
         return INT_RESULT(false);
     bool is_coming = broker_request(thread, method, level, bci, EVENTUALLY);
     const char *failure = method_record_of(method)->policy.last_failure;

@@ -80,6 +80,9 @@ class BrokerTest(unittest.TestCase):
         thresholds = ["-XX:Tier3BackEdgeThreshold=1", "-XX:Tier4BackEdgeThreshold=1000"]
         self.check("cyclesOfDeoptimization", "-Xbatch", "-Xss256k", *thresholds)
 
+    def test_any_entry_can_be_asked_for(self) -> None:
+        self.check("anyEntryCanBeAskedFor", "-Xbatch", "-XX:+VerifyIR")
+
     def test_the_other_natives(self) -> None:
         self.check("otherNatives", "-Xbatch", "-XX:CompileCommand=MaxNodeLimit,Control::foo,9")
 

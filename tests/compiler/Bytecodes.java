@@ -64,11 +64,15 @@ final class Bytecodes implements Opcodes {
         } catch (ExceptionInInitializerError expected) {
             // From now on it always fails in the same way.
         }
-        new Harness().withoutTraps("unreached", "profiled class")
+        new Harness()
+                .withoutTraps("unreached", "profiled class")
                 .withValues(Shape.class, null, new Triangle(), new Box(), new Cube())
                 .withValues(Box.class, null, new Box(), new Cube())
-                .checkAll(Bytecodes.class, names).checkAll(assemble(), names)
-                .withThreads(4).checkAll(Bytecodes.class, "contended", "newArrays", "locks").finish();
+                .checkAll(Bytecodes.class, names)
+                .checkAll(assemble(), names)
+                .withThreads(4)
+                .checkAll(Bytecodes.class, "contended", "newArrays", "locks")
+                .finish();
     }
 
     /** What javac does not write: swap, nop, subroutines, and a loop with two entries. */
@@ -145,9 +149,9 @@ final class Bytecodes implements Opcodes {
     }
 
     static Object[] newArrays(byte length) {
-        return new Object[] {new boolean[length], new byte[length], new short[length], new char[length],
-            new int[length], new long[length], new float[length], new double[length],
-            new String[length], new int[length][]};
+        return new Object[] {new boolean[length], new byte[length], new short[length],
+                new char[length], new int[length], new long[length], new float[length],
+                new double[length], new String[length], new int[length][]};
     }
 
     static Object multiArrays(byte a, byte b) {
@@ -163,8 +167,8 @@ final class Bytecodes implements Opcodes {
         box.f = box.i = a;
         box.d = box.shared = box.j = b;
         box.o = box;
-        return new Object[] {box.z, box.b++, box.s, (int) box.c, box.i++, box.j++, box.f, box.d, box.o,
-            box.shared, box.b, box.j};
+        return new Object[] {box.z, box.b++, box.s, (int) box.c, box.i++, box.j++, box.f, box.d,
+                box.o, box.shared, box.b, box.j};
     }
 
     static Object[] statics(int a, Object b) {
@@ -184,10 +188,11 @@ final class Bytecodes implements Opcodes {
     }
 
     static boolean[] typeTests(Object value) {
-        return new boolean[] {value instanceof String, value instanceof Number, value instanceof List,
-            value instanceof Serializable, value instanceof int[], value instanceof Object[],
-            value instanceof Comparable[], value instanceof Object[][], value instanceof Enum,
-            value instanceof Cloneable, value == null, value != "text", value == Thread.State.NEW};
+        return new boolean[] {value instanceof String, value instanceof Number,
+                value instanceof List, value instanceof Serializable, value instanceof int[],
+                value instanceof Object[], value instanceof Comparable[],
+                value instanceof Object[][], value instanceof Enum, value instanceof Cloneable,
+                value == null, value != "text", value == Thread.State.NEW};
     }
 
     static Object casts(Object value, byte kind) {

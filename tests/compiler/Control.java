@@ -43,7 +43,9 @@ final class Control {
     }
 
     static void blockingDirective() {
-        expect(VM.addCompilerDirective("[{ match: \"Control.foo\", BackgroundCompilation: false }]"), 1);
+        expect(VM.addCompilerDirective(
+                       "[{ match: \"Control.foo\", BackgroundCompilation: false }]"),
+                1);
         for (int level = 1; level <= 4; level++) {
             expect(VM.enqueueMethodForCompilation(FOO, level), true);
             expect(VM.getMethodCompilationLevel(FOO), level);
@@ -74,7 +76,8 @@ final class Control {
     static void directivesThroughJcmd() throws Exception {
         Path file = Files.writeString(Path.of("directives.json"),
                 "[{match: \"*::a\", Exclude: true}, {match: \"*::foo\", PrintAssembly: true}]");
-        expect(jcmd("Compiler.directives_add", file.toString()).contains("2 compiler directives"), true);
+        expect(jcmd("Compiler.directives_add", file.toString()).contains("2 compiler directives"),
+                true);
         jcmd("Compiler.directives_remove");
         String stack = jcmd("Compiler.directives_print");
         expect(stack.contains("*.foo") && !stack.contains("*.a"), true);
@@ -202,12 +205,22 @@ final class Control {
         expect(VM.getMethodEntryBci(self) > 0 && VM.isMethodCompiled(self), true);
     }
 
+    /** Needs -Xbatch. Only the entry and the heads of the two loops can be compiled. */
+    static void anyEntryCanBeAskedFor() {
+        int compiled = 0;
+        for (int bci = -2; bci < 200; bci++) {
+            compiled += VM.enqueueMethodForCompilation(method("steadyState"), 4, bci) ? 1 : 0;
+        }
+        expect(compiled, 3);
+    }
+
     /** Needs -Xbatch and -XX:CompileCommand=MaxNodeLimit,Control::foo,9. */
     static void otherNatives() throws Exception {
         expect(sun.hotspot.WhiteBox.getWhiteBox().getHeapOopSize(), 4);
         expect(VM.getObjectSize(new long[3]), 40L);
         expect(VM.matchesMethod(FOO, "*::f*(I") + " " + VM.matchesMethod(FOO, "foo") + " "
-                + VM.matchesInline(FOO, "+*::foo") + " " + VM.matchesInline(FOO, "-*::*"), "1 -1 2 1");
+                        + VM.matchesInline(FOO, "+*::foo") + " " + VM.matchesInline(FOO, "-*::*"),
+                "1 -1 2 1");
         expect(VM.getMethodOption(FOO, "MaxNodeLimit"), 9L);
         expect(VM.getMethodBooleanOption(FOO, "MaxNodeLimit"), null);
         VM.setIntxVMFlag("StressSeed", 1L << 40);
@@ -217,7 +230,8 @@ final class Control {
         expect(VM.isIntrinsicAvailable(FOO, 4), false);
         expect(VM.isMethodCompilable(Object.class.getConstructor()), false);
         expect(VM.enqueueMethodForCompilation(Object.class.getMethod("hashCode"), 4), false);
-        expect(VM.enqueueMethodForCompilation(FOO, 5) || VM.enqueueMethodForCompilation(FOO, 4, 2), false);
+        expect(VM.enqueueMethodForCompilation(FOO, 5) || VM.enqueueMethodForCompilation(FOO, 4, 2),
+                false);
         expect(VM.enqueueInitializerForCompilation(Control.class, 4), true);
 
         VM.makeMethodNotCompilable(FOO, 4);

@@ -187,7 +187,8 @@ public final class Harness {
 
         private void runInputs(int level, String stage) {
             int i = 0;
-            while (i < inputs.size() && compile(method, level) && agrees(i, run(inputs.get(i)), stage)) {
+            while (i < inputs.size() && compile(method, level)
+                    && agrees(i, run(inputs.get(i)), stage)) {
                 i++;
             }
         }
@@ -207,7 +208,8 @@ public final class Harness {
         }
 
         private int[] trapCounts() {
-            return Arrays.stream(forbiddenTraps).mapToInt(trap -> VM.getMethodTrapCount(method, trap))
+            return Arrays.stream(forbiddenTraps)
+                    .mapToInt(trap -> VM.getMethodTrapCount(method, trap))
                     .toArray();
         }
 
@@ -245,7 +247,8 @@ public final class Harness {
             VM.testSetForceInlineMethod(method, true);
             Random random = new Random(count);
             for (int round = 0; round < Math.min(inputs.size(), MOST_BOUND_INPUTS); round++) {
-                int index = inputs.size() > MOST_BOUND_INPUTS ? random.nextInt(inputs.size()) : round;
+                int index =
+                        inputs.size() > MOST_BOUND_INPUTS ? random.nextInt(inputs.size()) : round;
                 Object[] arguments = (Object[]) copy(inputs.get(index));
                 bind(arguments, free);
                 VM.clearMethodState(caller);
@@ -262,7 +265,8 @@ public final class Harness {
                 MethodHandle target = MethodHandles.insertArguments(
                         MethodHandles.lookup().unreflect(method), free,
                         Arrays.copyOfRange(arguments, free, arguments.length));
-                BOUND_SITE.setTarget(target.asSpreader(Object[].class, free).asType(BOUND_SITE.type()));
+                BOUND_SITE.setTarget(
+                        target.asSpreader(Object[].class, free).asType(BOUND_SITE.type()));
             } catch (IllegalAccessException e) {
                 throw new AssertionError(e);
             }

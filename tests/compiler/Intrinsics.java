@@ -24,10 +24,14 @@ final class Intrinsics {
         Harness harness = new Harness();
         // An intrinsic takes effect in its caller, which may lie deep within the library.
         Harness.VM.addCompilerDirective("""
-                { match: "Intrinsics::*", c2: { inline: ["-*::*Error", "-*::checkB*",
-                  "+java.lang.String::*", "+java.lang.StringLatin1::*", "+java.lang.StringUTF16::*",
-                  "+java.util.Arrays::*", "+jdk.internal.util.ArraysSupport::*", "+java.lang.Math::*",
-                  "+sun.nio.cs.*::encode*", "+java.nio.charset.*::encode"] } }""");
+                { match: "Intrinsics::*", c2: {
+                inline : [
+                    "-*::*Error", "-*::checkB*", "+java.lang.String::*",
+                    "+java.lang.StringLatin1::*", "+java.lang.StringUTF16::*",
+                    "+java.util.Arrays::*", "+jdk.internal.util.ArraysSupport::*",
+                    "+java.lang.Math::*", "+sun.nio.cs.*::encode*", "+java.nio.charset.*::encode"
+                ]
+            } }""");
         harness.checkAll(Intrinsics.class, names).finish();
     }
 
@@ -41,10 +45,11 @@ final class Intrinsics {
     }
 
     static long[] longBits(long a, long b) {
-        return new long[] {Long.bitCount(a), Long.numberOfLeadingZeros(a), Long.numberOfTrailingZeros(a),
-            Long.reverseBytes(a), Long.reverse(a), Long.rotateLeft(a, (int) b),
-            Long.rotateRight(a, (int) b), Long.compare(a, b), Long.compareUnsigned(a, b), Long.signum(a),
-            Math.abs(a), Math.min(a, b), Math.max(a, b), Math.multiplyHigh(a, b)};
+        return new long[] {Long.bitCount(a), Long.numberOfLeadingZeros(a),
+                Long.numberOfTrailingZeros(a), Long.reverseBytes(a), Long.reverse(a),
+                Long.rotateLeft(a, (int) b), Long.rotateRight(a, (int) b), Long.compare(a, b),
+                Long.compareUnsigned(a, b), Long.signum(a), Math.abs(a), Math.min(a, b),
+                Math.max(a, b), Math.multiplyHigh(a, b)};
     }
 
     static long[] divisions(long a, long b) {
@@ -75,12 +80,14 @@ final class Intrinsics {
     static double[] doubleMath(double a, double b) {
         return new double[] {Math.abs(a), Math.min(a, b), Math.max(a, b), Math.sqrt(a), Math.floor(a),
             Math.ceil(a), Math.rint(a), Math.round(a), Math.signum(a), Math.copySign(a, b),
-            Double.compare(a, b), Double.isNaN(a) ? 1 : 0, Double.isInfinite(a) ? 1 : 0};
+            Double.compare(a, b), Double.isNaN(a) ? 1 :
+                0, Double.isInfinite(a) ? 1 : 0
+        };
     }
 
     static float[] floatMath(float a, float b) {
-        return new float[] {Math.abs(a), Math.min(a, b), Math.max(a, b), Math.round(a), Math.signum(a),
-            Math.copySign(a, b), Float.compare(a, b)};
+        return new float[] {Math.abs(a), Math.min(a, b), Math.max(a, b), Math.round(a),
+                Math.signum(a), Math.copySign(a, b), Float.compare(a, b)};
     }
 
     static double[] fused(double a, float b) {
@@ -101,15 +108,19 @@ final class Intrinsics {
     static Object[] floatingBits(long a) {
         double wide = Double.longBitsToDouble(a);
         float narrow = Float.intBitsToFloat((int) a);
-        return new Object[] {wide, narrow, Double.doubleToLongBits(wide), Float.floatToIntBits(narrow),
-            Double.doubleToRawLongBits(wide), Float.floatToRawIntBits(narrow)};
+        return new Object[] {wide, narrow, Double.doubleToLongBits(wide),
+                Float.floatToIntBits(narrow), Double.doubleToRawLongBits(wide),
+                Float.floatToRawIntBits(narrow)};
     }
 
     static boolean[] boxes(int a) {
-        return new boolean[] {Integer.valueOf(a) == Integer.valueOf(a), Long.valueOf(a) == Long.valueOf(a),
-            Character.valueOf((char) a) == Character.valueOf((char) a), Integer.valueOf(a).equals(a),
-            Short.valueOf((short) a) == Short.valueOf((short) a), Boolean.valueOf(a > 0) == Boolean.TRUE,
-            Byte.valueOf((byte) a) == Byte.valueOf((byte) a), Double.valueOf(a) == Double.valueOf(a)};
+        return new boolean[] {Integer.valueOf(a) == Integer.valueOf(a),
+                Long.valueOf(a) == Long.valueOf(a),
+                Character.valueOf((char) a) == Character.valueOf((char) a),
+                Integer.valueOf(a).equals(a), Short.valueOf((short) a) == Short.valueOf((short) a),
+                Boolean.valueOf(a > 0) == Boolean.TRUE,
+                Byte.valueOf((byte) a) == Byte.valueOf((byte) a),
+                Double.valueOf(a) == Double.valueOf(a)};
     }
 
     static long indexChecks(int index, int length) {
@@ -119,15 +130,17 @@ final class Intrinsics {
     static Object[] objects(Object value) {
         int identity = System.identityHashCode(value);
         Object fresh = new Object();
-        return new Object[] {identity == System.identityHashCode(value), value == null == (identity == 0),
-            fresh.hashCode() == System.identityHashCode(fresh), Thread.currentThread().getName(),
-            new WeakReference<>(value).get(), new WeakReference<>(value).refersTo(null),
-            value.getClass()};
+        return new Object[] {identity == System.identityHashCode(value),
+                value == null == (identity == 0),
+                fresh.hashCode() == System.identityHashCode(fresh),
+                Thread.currentThread().getName(), new WeakReference<>(value).get(),
+                new WeakReference<>(value).refersTo(null), value.getClass()};
     }
 
     static Object[] classes(Class<?> type) {
-        return new Object[] {type.isArray(), type.isInterface(), type.isPrimitive(), type.isHidden(),
-            type.getSuperclass(), type.getModifiers(), type.getComponentType()};
+        return new Object[] {type.isArray(), type.isInterface(), type.isPrimitive(),
+                type.isHidden(), type.getSuperclass(), type.getModifiers(),
+                type.getComponentType()};
     }
 
     static boolean assignable(Class<?> a, Class<?> b) {
@@ -170,7 +183,8 @@ final class Intrinsics {
 
     static Object[] copiesOf(char[] chars, Object[] references, byte length) {
         return new Object[] {Arrays.copyOf(chars, length), Arrays.copyOf(references, length),
-            Arrays.copyOfRange(references, 1, length), Arrays.copyOf(references, length, String[].class)};
+                Arrays.copyOfRange(references, 1, length),
+                Arrays.copyOf(references, length, String[].class)};
     }
 
     static int[] compareArrays(byte[] a, byte[] b) {
@@ -203,9 +217,10 @@ final class Intrinsics {
 
     static Object[] convertStrings(String text) {
         byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
-        return new Object[] {encoded, new String(encoded, StandardCharsets.UTF_8), text.toCharArray(),
-            new String(text.toCharArray()), text.getBytes(StandardCharsets.ISO_8859_1),
-            text.getBytes(StandardCharsets.US_ASCII), text.toUpperCase()};
+        return new Object[] {encoded, new String(encoded, StandardCharsets.UTF_8),
+                text.toCharArray(), new String(text.toCharArray()),
+                text.getBytes(StandardCharsets.ISO_8859_1),
+                text.getBytes(StandardCharsets.US_ASCII), text.toUpperCase()};
     }
 
     static void inflate(String text, char[] target, byte from, byte to) {
@@ -233,11 +248,11 @@ final class Intrinsics {
         AtomicInteger ints = new AtomicInteger(a);
         AtomicLong longs = new AtomicLong(b);
         AtomicReference<String> text = new AtomicReference<>("a");
-        return new Object[] {ints.getAndAdd(a), ints.compareAndSet(2, 9), ints.compareAndExchange(0, 4),
-            ints.getAndSet(-a), ints.get(), longs.addAndGet(b), longs.compareAndSet(2, b),
-            longs.compareAndExchange(-2, 1), longs.getAndSet(a), longs.get(),
-            text.compareAndSet(a > 0 ? "a" : null, "b"), text.compareAndExchange("a", "c"),
-            text.getAndSet(null), text.get()};
+        return new Object[] {ints.getAndAdd(a), ints.compareAndSet(2, 9),
+                ints.compareAndExchange(0, 4), ints.getAndSet(-a), ints.get(), longs.addAndGet(b),
+                longs.compareAndSet(2, b), longs.compareAndExchange(-2, 1), longs.getAndSet(a),
+                longs.get(), text.compareAndSet(a > 0 ? "a" : null, "b"),
+                text.compareAndExchange("a", "c"), text.getAndSet(null), text.get()};
     }
 
     static Object[] byteHandles(byte[] array, int index) {
@@ -255,8 +270,8 @@ final class Intrinsics {
     static Object[] buffers(boolean isDirect, long value, byte index) {
         ByteBuffer buffer = isDirect ? ByteBuffer.allocateDirect(16) : ByteBuffer.allocate(16);
         buffer.putLong(index, value).order(ByteOrder.LITTLE_ENDIAN).putShort(9, (short) value);
-        return new Object[] {buffer.get(1), buffer.getShort(2), (int) buffer.getChar(7), buffer.getInt(3),
-            buffer.getLong(3), buffer.getFloat(1), buffer.getDouble(0)};
+        return new Object[] {buffer.get(1), buffer.getShort(2), (int) buffer.getChar(7),
+                buffer.getInt(3), buffer.getLong(3), buffer.getFloat(1), buffer.getDouble(0)};
     }
 
     static String bigNumbers(long a, long b) {

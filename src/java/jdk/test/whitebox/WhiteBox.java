@@ -26,7 +26,7 @@ public final class WhiteBox {
 
     // Compiling
 
-    /** True if the code is installed or on its way. A bci of -1 is the method's entry. */
+    /** True if the code is installed or on its way. The bci is a loop's head, or -1. */
     public boolean enqueueMethodForCompilation(Executable method, int level, int bci) {
         return enqueueMethodForCompilation0(method, level, bci);
     }
