@@ -28,12 +28,6 @@ struct object *compiled_allocate(struct thread *thread, uint64_t header, int32_t
     return object;
 }
 
-uintptr_t compiled_is_subtype(UNUSED struct thread *thread, struct class *class,
-                              struct class *super)
-{
-    return class_is_subtype(class, super);
-}
-
 struct method *compiled_find_interface_method(UNUSED struct thread *thread, struct class *receiver,
                                               struct method *method)
 {

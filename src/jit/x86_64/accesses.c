@@ -71,8 +71,7 @@ static void emit_local_check(struct assembler *out, const struct instruction *se
     struct place value = input_place(out, self, 0);
     label done = label_create(out), noted = label_create(out);
     if (initializes(self->node)) {
-        /* If the new object is not local, nothing below it is; and if it is, so is all that may be
-         * in it. */
+        /* What lies below a new object is not local unless the object is, and then it is older. */
         emit_binary(out, X_CMP, 8, value, in_register(input_register(self, self->address.base)));
         begin_slow_path(out, CC_ABOVE);
         emit_binary(out, X_CMP, 8, value, THREAD_FIELD(local_floor));

@@ -44,12 +44,6 @@ static int64_t header_of(const struct node *node)
     return (int64_t)((uintptr_t)node->allocation->class << 32 | node->allocation->site << 1);
 }
 
-/* `field` is that of the heap's buffer. */
-static struct place in_region(struct place region, struct place field)
-{
-    return indexed(field.base, region.base, 0, field.number + region.number);
-}
-
 static bool needs_zeroing(const struct node *node, int32_t offset)
 {
     int word = offset / WORD_SIZE;
@@ -142,17 +136,17 @@ static void emit_slow_allocation(struct assembler *out, const struct instruction
     emit_move(out, 8, result_place(self), SCRATCH);
 }
 
-/* Leaves the object's end in r11. `region` is an immediate or a register. */
-static void emit_bump(struct assembler *out, const struct instruction *self, struct place region,
+/* Leaves the object's end in r11. */
+static void emit_bump(struct assembler *out, const struct instruction *self, enum region region,
                       label slow)
 {
-    struct place top = in_region(region, THREAD_FIELD(buffers[0].top));
+    struct place top = THREAD_FIELD(buffers[region].top);
     int reach = zeroes_by_loop(self->node) ? self->temporaries[0] : SCRATCH_REGISTER;
     emit_move(out, 8, result_place(self), top);
     emit_end_of_object(out, self, slow);
     if (reach != SCRATCH_REGISTER)
         emit(out, X_LEA, 8, reach, memory_at(SCRATCH_REGISTER, ZEROING_STRIDE));
-    emit(out, X_CMP, 8, reach, in_region(region, THREAD_FIELD(buffers[0].end)));
+    emit(out, X_CMP, 8, reach, THREAD_FIELD(buffers[region].end));
     emit_jump_if(out, CC_ABOVE, slow);
     emit_move(out, 8, top, SCRATCH);
 }
@@ -166,16 +160,18 @@ static void emit_allocation(struct assembler *out, const struct instruction *sel
     label_bind(out, slow);
     emit_slow_allocation(out, self);
     end_slow_path(out, done);
-    if (region.kind == PLACE_REGISTER && getenv("BR")) {
+    if (region.kind == PLACE_IMMEDIATE) {
+        emit_bump(out, self, region.number / (int)sizeof(struct allocation_buffer), slow);
+    } else {
+        /* A branch is predicted, where an indexed buffer would make each allocation wait. */
         label bumped = label_create(out);
         emit_binary(out, X_TEST, 4, region, region);
         begin_slow_path(out, CC_EQUAL);
-        emit_bump(out, self, immediate(0), slow);
+        emit_bump(out, self, REGION_HEAP, slow);
         end_slow_path(out, bumped);
-        emit_bump(out, self, immediate(16), slow);
+        emit_bump(out, self, REGION_LOCAL, slow);
         label_bind(out, bumped);
-    } else
-        emit_bump(out, self, region, slow);
+    }
     if (zeroes_by_loop(self->node))
         emit_zeroing_loop(out, self);
     else

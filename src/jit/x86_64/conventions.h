@@ -97,7 +97,6 @@ void compiled_countdown_ended(struct thread *thread, int32_t *countdown);
 
 /* For STUB_LEAF_PATH, besides monitor_exit. */
 
-uintptr_t compiled_is_subtype(struct thread *thread, struct class *class, struct class *super);
 /* Null if the call must throw. */
 struct method *compiled_find_interface_method(struct thread *thread, struct class *receiver,
                                               struct method *method);
