@@ -57,16 +57,6 @@ int main(int argc, char **argv)
      * that JDK's own launcher, which obeys this variable. */
     if (jdk && *jdk)
         setenv("JDK_ALTERNATE_VM", installation.library_folder, true);
-#ifdef SANITIZER_LIBRARY
-    setenv("LD_PRELOAD", SANITIZER_LIBRARY, true);
-    /* The VM handles faults itself, frees nothing at exit, and compares addresses of frames. */
-    setenv("ASAN_OPTIONS",
-           "handle_segv=0:handle_sigbus=0:use_sigaltstack=0:detect_leaks=0:"
-           "allocator_may_return_null=1:detect_stack_use_after_return=0",
-           false);
-    /* ASan's shadow memory starts at 2 GB, and the heap must lie below it. */
-    setenv("JAVA_TOOL_OPTIONS", "-Xmx1g", false);
-#endif
     else
         jdk = CONFIGURED_JDK;
     jdk_release_require(&arena, jdk);
@@ -78,6 +68,16 @@ int main(int argc, char **argv)
     else
         tool_arguments_select_vm(&arena, tool, argv + 1, installation.library_folder, &command);
     VECTOR_PUSH(&arena, &command, NULL);
+#ifdef SANITIZER_LIBRARY
+    setenv("LD_PRELOAD", SANITIZER_LIBRARY, true);
+    /* The VM handles faults itself, frees nothing at exit, and compares addresses of frames. */
+    setenv("ASAN_OPTIONS",
+           "handle_segv=0:handle_sigbus=0:use_sigaltstack=0:detect_leaks=0:"
+           "allocator_may_return_null=1:detect_stack_use_after_return=0",
+           false);
+    /* ASan's shadow memory starts at 2 GB, and the heap must lie below it. */
+    setenv("JAVA_TOOL_OPTIONS", "-Xmx1g", false);
+#endif
     execv(command.items[0], (char *const *)command.items);
     exit_with_error("cannot run %s: %s", command.items[0], strerror(errno));
 }

@@ -1,5 +1,10 @@
 package generated;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.LongBinaryOperator;
 
@@ -106,6 +111,36 @@ public abstract class Support implements LongBinaryOperator {
         }
     }
 
+    record Pair(Node node, int number) {}
+
+    static final class Handles {
+        static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+        static final VarHandle NODES = MethodHandles.arrayElementVarHandle(Node[].class);
+        static final VarHandle BYTES_AS_SHORTS =
+                MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+        static final VarHandle VALUE, NEXT;
+        private static final MethodHandle AREA;
+
+        static {
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            try {
+                VALUE = lookup.findVarHandle(Node.class, "value", int.class);
+                NEXT = lookup.findVarHandle(Node.class, "next", Node.class);
+                AREA = lookup.findVirtual(Shape.class, "area", MethodType.methodType(int.class, int.class, Node.class));
+            } catch (ReflectiveOperationException impossible) {
+                throw new AssertionError(impossible);
+            }
+        }
+
+        static int area(Shape measured, int scale, Node node) {
+            try {
+                return (int) AREA.invokeExact(measured, scale, node);
+            } catch (Throwable thrown) {
+                return -1;
+            }
+        }
+    }
+
     /** Carries an object out of a frame. Without a stack trace, it need not exist at all. */
     @SuppressWarnings("serial")
     static final class Failure extends RuntimeException {
@@ -167,6 +202,7 @@ public abstract class Support implements LongBinaryOperator {
             return sum;
         }
         if (object instanceof int[] numbers) return Arrays.hashCode(numbers);
+        if (object instanceof Pair pair) return pair.number + digest(pair.node, depth - 1);
         if (object instanceof Shape other) return other.size;
         return object instanceof Comparable ? object.hashCode() : 1;
     }
