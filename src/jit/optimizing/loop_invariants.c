@@ -72,6 +72,14 @@ static bool reads_any_class(const struct node *load)
            (uint64_t)address->inputs[1]->integer < sizeof(struct class);
 }
 
+/* It is null unless the object is an array, and a type test that follows it out needs a class. */
+static bool reads_doubtful_element(const struct hoisting *hoisting, const struct node *load)
+{
+    const struct node *address = load->inputs[1];
+    return address->inputs[1]->integer == offsetof(struct class, element) &&
+           is_tested(hoisting, address->inputs[0]->inputs[0]);
+}
+
 /* Makes the guards that the node needs, if it may move. */
 static bool prepare(struct hoisting *hoisting, struct node *node, bool always_runs)
 {
@@ -94,7 +102,7 @@ static bool prepare(struct hoisting *hoisting, struct node *node, bool always_ru
             return false;
         return secure_access(hoisting, node);
     case OP_LOAD_RAW:
-        return reads_any_class(node);
+        return reads_any_class(node) && !reads_doubtful_element(hoisting, node);
     case OP_FIND_INTERFACE_METHOD:
         return always_runs;
     case OP_DIVIDE:
