@@ -23,14 +23,10 @@ static void copy_each(struct parser *parser, enum java_type type, struct node *c
     struct node *values[SHORT_COPY];
     int64_t count = arguments[COUNT]->integer;
     type = type == JAVA_BOOLEAN ? JAVA_BYTE : type;
-    for (int64_t i = 0; i < count; i++) {
-        struct node *load =
-            NODE(parser->graph, OP_LOAD_ELEMENT, java_types[type].on_stack, arguments[SOURCE],
-                 emit_with_constant(emitter, OP_ADD, arguments[SOURCE_INDEX], i));
-        load->memory_type = type;
-        load->facts = facts_unknown(type);
-        values[i] = emit(emitter, load);
-    }
+    for (int64_t i = 0; i < count; i++)
+        values[i] =
+            load_array_element(parser, type, arguments[SOURCE],
+                               emit_with_constant(emitter, OP_ADD, arguments[SOURCE_INDEX], i));
     for (int64_t i = 0; i < count; i++) {
         struct node *index = emit_with_constant(emitter, OP_ADD, arguments[TARGET_INDEX], i);
         place(emitter,

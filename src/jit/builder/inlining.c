@@ -103,7 +103,10 @@ static struct decision decide(struct parser *parser, const struct invocation *in
         recursion += each->method == callee;
     if (depth >= MAX_FORCED_DEPTH)
         return (struct decision){false, "too deep"};
-    if (recursion > MAX_RECURSION && !is_forced_by_jdk(callee))
+    /* Unfolding a cycle of several methods multiplies the code, and gains little. */
+    uint32_t recursion_limit =
+        parser->method == callee || callee->code->length <= SMALL_SIZE ? MAX_RECURSION : 0;
+    if (recursion > recursion_limit && !is_forced_by_jdk(callee))
         return (struct decision){false, "recursive"};
     bool has_room =
         ((uint64_t)parser->graph->node_count << 2 * compilation->attempt) < FORCED_NODE_BUDGET;

@@ -1,7 +1,7 @@
 /* Fields, arrays, allocation and type tests. */
 #include "jit/builder/parser.h"
 #include "jit/builder/runtime_functions.h"
-#include "vm/loader.h"
+#include "vm/well_known.h"
 
 static struct node *field_node(struct node *node, struct field *field, unsigned flags)
 {
@@ -27,6 +27,9 @@ struct node *load_field(struct parser *parser, struct node *object, struct field
                       ? facts_of_descriptor(field->holder, field->descriptor->text)
                       : facts_unknown(field->type);
 
+    if (field->holder == known_classes[KNOWN_string] && field->offset == offsets.string_value &&
+        !(field->access & ACCESS_STATIC) && object->operation != OP_NEW_INSTANCE)
+        load->facts.is_non_null = true;
     return emit(parser->emitter, load);
 }
 
@@ -81,15 +84,21 @@ static void check_index(struct parser *parser, struct node *array, struct node *
     check(parser, (struct comparison){index, IF_BELOW, length}, TRAP_INDEX, index, length);
 }
 
-void parse_array_load(struct parser *parser, enum java_type type)
+struct node *load_array_element(struct parser *parser, enum java_type type, struct node *array,
+                                struct node *index)
 {
-    struct node *index = pop(parser, JAVA_INT), *array = pop(parser, JAVA_REFERENCE);
-    check_index(parser, array, index);
     struct node *load =
         NODE(parser->graph, OP_LOAD_ELEMENT, java_types[type].on_stack, array, index);
     load->memory_type = type;
     load->facts = facts_unknown(type);
-    push(parser, emit(parser->emitter, load));
+    return emit(parser->emitter, load);
+}
+
+void parse_array_load(struct parser *parser, enum java_type type)
+{
+    struct node *index = pop(parser, JAVA_INT), *array = pop(parser, JAVA_REFERENCE);
+    check_index(parser, array, index);
+    push(parser, load_array_element(parser, type, array, index));
 }
 
 /* If only one class has been seen here, and it is a subtype of `bound`, guards that it stays so. */

@@ -177,6 +177,9 @@ struct node *load_field(struct parser *parser, struct node *object, struct field
                         unsigned flags);
 void store_field(struct parser *parser, struct node *object, struct field *field,
                  struct node *value, unsigned flags);
+/* The index is within bounds. */
+struct node *load_array_element(struct parser *parser, enum java_type type, struct node *array,
+                                struct node *index);
 struct node *array_length_of(struct parser *parser, struct node *array);
 struct node *test_instance(struct parser *parser, struct node *object, struct node *class,
                            unsigned flags);

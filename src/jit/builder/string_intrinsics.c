@@ -1,6 +1,7 @@
 /* Intrinsics for the loops over strings and arrays that the JDK expects its VM to do with vectors.
  * Each is a call of C, which answers OUT_OF_BOUNDS, having done nothing, if Java would throw. */
 #include "jit/builder/intrinsics.h"
+#include "vm/well_known.h"
 #include <emmintrin.h>
 #include <string.h>
 
@@ -204,6 +205,42 @@ INTRINSIC(access_char)
     return true;
 }
 
+/* String's own profile is shared by the whole program, so one UTF-16 string would spoil it for all.
+ * This guess is made, and fails, at each call by itself. Null if it is not made. */
+static struct node *guess_latin1_bytes(struct parser *parser, struct node *string)
+{
+    struct class *class = known_classes[KNOWN_string];
+    if (!parser->builder->optimizes || !may_guess(parser, TRAP_INTRINSIC))
+        return NULL;
+    struct node *coder =
+        load_field(parser, string, class_declared_field(class, SYMBOL("coder"), SYMBOL("B")), 0);
+    if (is_constant(coder) && coder->integer)
+        return NULL;
+    guard(parser, comparison_negate(is_true(parser->graph, coder)), TRAP_INTRINSIC);
+    return load_field(parser, string, class_declared_field(class, SYMBOL("value"), SYMBOL("[B")),
+                      0);
+}
+
+INTRINSIC(latin1_length)
+{
+    struct node *bytes = guess_latin1_bytes(parser, call->arguments[0]);
+    call->result = bytes ? array_length_of(parser, bytes) : NULL;
+    return bytes;
+}
+
+INTRINSIC(latin1_char)
+{
+    struct node *bytes = guess_latin1_bytes(parser, call->arguments[0]),
+                *index = call->arguments[1];
+    if (!bytes)
+        return false;
+    guard(parser, (struct comparison){index, IF_BELOW, array_length_of(parser, bytes)},
+          TRAP_INTRINSIC);
+    call->result = emit_with_constant(
+        parser->emitter, OP_AND, load_array_element(parser, JAVA_BYTE, bytes, index), UINT8_MAX);
+    return true;
+}
+
 #define CALLS(name, access)                                                    \
     .build = call_function, .function = &(const struct runtime_function)       \
     {                                                                          \
@@ -211,6 +248,8 @@ INTRINSIC(access_char)
     }
 
 const struct intrinsic string_intrinsics[] = {
+    {"java/lang/String", "length", .build = latin1_length},
+    {"java/lang/String", "charAt", .build = latin1_char},
     {"java/lang/StringLatin1", "equals", CALLS(bytes_equal, READS)},
     {"java/lang/StringLatin1", "compareTo", "([B[B)", CALLS(compare_latin1, READS)},
     {"java/lang/StringLatin1", "indexOfChar", "([BIII)", CALLS(find_latin1_char, READS)},

@@ -95,6 +95,23 @@ static enum answer decide_node(struct emitter *emitter, struct node *node)
     return answer;
 }
 
+/* `x >= 0` and then `x < n` is one unsigned comparison. If it fails the first place gets the blame,
+ * and is a branch the next time. */
+static void absorb_sign_check(struct node *guard)
+{
+    struct node *sign = guard->previous, *limit = guard->inputs[1];
+    while (sign && operations[sign->operation].effects & PURE && sign != limit)
+        sign = sign->previous;
+    if (!sign || sign->operation != OP_GUARD || sign->inputs[0] != guard->inputs[0] ||
+        sign->condition != IF_AT_LEAST || !is_integer_type(limit->type) ||
+        !is_constant(sign->inputs[1]) || sign->inputs[1]->integer ||
+        (guard->condition & ~IF_EQUAL) != IF_LESS || limit->facts.low < 0)
+        return;
+    node_set_comparison(
+        sign, (struct comparison){guard->inputs[0], guard->condition | IF_UNSIGNED, limit});
+    node_remove(guard);
+}
+
 static void simplify_guard(struct emitter *emitter, struct node *guard)
 {
     enum answer answer = decide_node(emitter, guard);
@@ -102,6 +119,7 @@ static void simplify_guard(struct emitter *emitter, struct node *guard)
         node_remove(guard);
     } else if (answer == MAYBE) {
         comparison_learn(emitter, comparison_of(guard));
+        absorb_sign_check(guard);
     } else {
         while (guard->next)
             node_remove(guard->next);
