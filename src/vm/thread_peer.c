@@ -110,7 +110,9 @@ bool thread_create_peer(struct thread *thread, handle group, const char *name, b
     if (!class || !class_initialize(thread, class))
         return false;
     handle peer = handle_create(thread, allocate_instance(thread, class));
-    if (*peer && construct_own_peer(thread, peer, group, name)) {
+    if (!*peer)
+        return false;
+    if (construct_own_peer(thread, peer, group, name)) {
         FIELD(bool, *peer, offsets.thread_daemon) = thread->is_daemon = is_daemon;
         if (!is_first) /* System.initPhase1 adds the first. */
             call_known(thread, METHOD_thread_group_add, group, peer);

@@ -27,7 +27,7 @@ struct object *allocate_in_region(struct thread *thread, struct class *class, in
 /* Object.clone, with its Cloneable check and the finalizer. */
 struct object *clone_object(struct thread *thread, struct object *object);
 /* For compiled code, which says where with a request: see allocation_site.h. */
-struct object *clone_on_request(struct thread *thread, struct object *object, uint32_t request);
+struct object *clone_on_request(struct thread *thread, struct object *object, uint32_t wanted);
 struct object *allocate_array_on_request(struct thread *thread, struct class *array_class,
                                          int32_t length, uint32_t request);
 
