@@ -1,7 +1,8 @@
-# The VM's own Java classes: WhiteBox under both of its names, and the driver of CompileTheWorld.
+# The VM's own Java classes: WhiteBox under both of its names, Markers and CompileTheWorld.
 vmexec_DATA = winnow.jar
 WHITE_BOX_SOURCE = src/java/jdk/test/whitebox/WhiteBox.java
-WINNOW_JAR_INPUTS = $(WHITE_BOX_SOURCE) src/java/winnow/CompileTheWorld.java
+WINNOW_JAR_INPUTS = $(WHITE_BOX_SOURCE) src/java/winnow/CompileTheWorld.java \
+	src/java/winnow/Markers.java
 EXTRA_DIST += $(WINNOW_JAR_INPUTS)
 CLEANFILES += winnow.jar
 

@@ -57,4 +57,5 @@ libwinnow_a_SOURCES += src/jdk/white_box.c
 libwinnow_a_SOURCES += src/jdk/white_box.h
 libwinnow_a_SOURCES += src/jdk/white_box_compiler.c
 libwinnow_a_SOURCES += src/jdk/white_box_flags.c
+libwinnow_a_SOURCES += src/jdk/white_box_passes.c
 libwinnow_a_SOURCES += src/jdk/java_home.c

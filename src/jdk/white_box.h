@@ -18,7 +18,8 @@ struct white_box_native {
 };
 
 /* Each ends with a null name. */
-extern const struct white_box_native white_box_compiler_natives[], white_box_flag_natives[];
+extern const struct white_box_native white_box_compiler_natives[], white_box_flag_natives[],
+    white_box_pass_natives[];
 
 /* A String argument; empty for null. */
 const char *white_box_text(struct white_box_call *call, int index);

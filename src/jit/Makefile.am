@@ -19,3 +19,6 @@ libwinnow_a_SOURCES += src/jit/profile.c
 libwinnow_a_SOURCES += src/jit/event.c
 libwinnow_a_SOURCES += src/jit/event.h
 libwinnow_a_SOURCES += src/jit/pipeline.c
+libwinnow_a_SOURCES += src/jit/ir_text.h
+libwinnow_a_SOURCES += src/jit/ir_parse.c
+libwinnow_a_SOURCES += src/jit/ir_names.c

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/options.h"
 #include "vm/loader.h"
+#include "vm/mm/roots.h"
 
 _Noreturn void bail_out(struct compilation *compilation, enum bailout kind, const char *reason)
 {
@@ -43,4 +44,12 @@ void compilation_use_loader(struct compilation *compilation, struct loader *load
             return;
     }
     VECTOR_PUSH(&compilation->arena, &compilation->loaders, loader);
+}
+
+void compilation_discard(struct compilation *compilation)
+{
+    VECTOR_FOR_EACH(each, &compilation->roots)
+        root_release(*each);
+    arena_release(&compilation->arena);
+    *compilation = (struct compilation){0};
 }

@@ -79,6 +79,13 @@ struct compilation {
  * bailed out. May collect. */
 bool compile(struct compilation *compilation);
 
+/* The part of compile() that level 4 adds. */
+void optimize(struct graph *graph);
+/* Also tidies, prints and verifies. Returns whether the pass may have changed the graph. */
+bool run_pass(struct graph *graph, const char *name, void (*pass)(struct graph *graph));
+/* Releases its memory and the roots that it still has. */
+void compilation_discard(struct compilation *compilation);
+
 /* Ends the compilation, from anywhere within compile() that holds no lock. */
 _Noreturn void bail_out(struct compilation *compilation, enum bailout kind, const char *reason);
 

@@ -56,7 +56,8 @@ static void find_dominators(block_list blocks)
 static void find_loop(struct graph *graph, struct block *header, block_list *pending)
 {
     VECTOR_FOR_EACH(predecessor, &header->predecessors) {
-        if ((*predecessor)->index >= header->index)
+        /* Without dominance the graph is broken, which is for the verifier to say. */
+        if ((*predecessor)->index >= header->index && block_dominates(header, *predecessor))
             VECTOR_PUSH(graph->arena, pending, *predecessor);
     }
     if (!pending->count)

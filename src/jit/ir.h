@@ -391,6 +391,8 @@ static inline bool loop_contains(const struct loop *loop, const struct block *bl
  * finds these valid, and replacements applied; so does the back end. */
 void graph_order(struct graph *graph);
 void graph_apply_replacements(struct graph *graph);
+/* The first broken invariant and its place, or null. */
+const char *ir_find_fault(struct graph *graph);
 /* Stops the VM, naming `after`, if an invariant is broken. */
 void ir_verify(struct graph *graph, const char *after);
 

@@ -1,10 +1,16 @@
-/* The IR as text, one node a line: `v7:int = add v3 #1`. Constants stand where they are used. */
+/* Prints the IR in the form that ir_text.h shows. Constants stand where they are used. States and
+ * virtual objects are written out where they first appear, and by their numbers from then on. */
+#include "jit/facts.h"
+#include "jit/ir_text.h"
 #include "jit/method_record.h"
 #include <inttypes.h>
-#include <string.h>
 
-static const char *const flag_names[] = {"volatile",    "immutable", "no_card", "no_local_check",
-                                         "null_passes", "exact",     "unwinds"};
+struct printer {
+    FILE *output;
+    uint32_t stamp;
+    const struct method *method; /* The graph's, which states need not name. */
+    struct glossary *glossary;
+};
 
 void print_method_name(FILE *output, const struct method *method)
 {
@@ -22,110 +28,164 @@ const char *position_text(struct arena *arena, const struct position *position)
                         position->method->name->text, position->bci);
 }
 
-static void print_constant(FILE *output, const struct node *node)
+static void print_class(struct printer *printer, const char *prefix, const struct class *class)
+{
+    glossary_add(printer->glossary, TERM_CLASS, class_external_name(class), class);
+    fprintf(printer->output, "%s%s", prefix, class_external_name(class));
+}
+
+/* With its descriptor if it is overloaded. */
+static void print_method(struct printer *printer, const struct method *method)
+{
+    uint32_t namesakes = 0;
+    for (uint32_t i = 0; i < method->holder->method_count; i++)
+        namesakes += method->holder->methods[i].name == method->name;
+    print_class(printer, " ", method->holder);
+    fprintf(printer->output, "::%s%s", method->name->text,
+            namesakes > 1 ? method->descriptor->text : "");
+}
+
+static void print_object(struct printer *printer, const struct node *node)
+{
+    SCRATCH_ARENA(arena);
+    const char *name =
+        arena_format(&arena, "object%u(%s)", node->id, class_external_name(node->facts.class));
+    glossary_add(printer->glossary, TERM_OBJECT, name, node);
+    fprintf(printer->output, "#%s", name);
+}
+
+static void print_constant(struct printer *printer, const struct node *node)
 {
     union value value = {.j = node->integer};
-    switch (node->type) {
-    case JAVA_REFERENCE:
-        if (node->object)
-            fprintf(output, "#object(%s)", class_external_name(node->facts.class));
-        else
-            fputs("#null", output);
-        break;
-    case JAVA_FLOAT:
-        fprintf(output, "#%gf", value.f);
-        break;
-    case JAVA_DOUBLE:
-        fprintf(output, "#%gd", value.d);
-        break;
-    default:
-        fprintf(output, "#%" PRId64 "%s", node->integer, node->type == JAVA_LONG ? "L" : "");
-    }
+    if (is_null_constant(node))
+        fputs("#null", printer->output);
+    else if (node->type == JAVA_REFERENCE)
+        print_object(printer, node);
+    else if (node->type == JAVA_FLOAT)
+        fprintf(printer->output, "#%.9gf", value.f);
+    else if (node->type == JAVA_DOUBLE)
+        fprintf(printer->output, "#%.17gd", value.d);
+    else
+        fprintf(printer->output, "#%" PRId64 "%s", value.j, node->type == JAVA_LONG ? "L" : "");
 }
 
-static void print_inputs(FILE *output, const struct node *node, uint32_t stamp);
-
-static void print_use(FILE *output, struct node *node, uint32_t stamp)
+static void print_allocation(struct printer *printer, const struct allocation *allocation)
 {
-    fputc(' ', output);
+    if (allocation->cache)
+        glossary_add(printer->glossary, TERM_BOX, class_external_name(allocation->class),
+                     allocation);
+    print_class(printer, allocation->cache ? " cached:" : " ", allocation->class);
+}
+
+/* A computed target has its basic types in place of a name, as in (LI)V. */
+static void print_callee(struct printer *printer, const struct call *call)
+{
+    if (call->method) {
+        print_method(printer, call->method);
+        return;
+    }
+    fputs(" (", printer->output);
+    for (uint32_t i = 0; i < call->signature->parameter_count; i++)
+        fputc(java_types[call->signature->parameters[i]].letter, printer->output);
+    fprintf(printer->output, ")%c", java_types[call->signature->result].letter);
+}
+
+static void print_detail(struct printer *printer, const struct node *node)
+{
+    switch (operation_details[node->operation]) {
+    case DETAIL_NONE:
+        break;
+    case DETAIL_FIELD:
+        print_class(printer, " ", node->field->holder);
+        fprintf(printer->output, ".%s", node->field->name->text);
+        return;
+    case DETAIL_METHOD:
+        print_method(printer, node->method);
+        break;
+    case DETAIL_ALLOCATION:
+        print_allocation(printer, node->allocation);
+        break;
+    case DETAIL_CALL:
+        print_callee(printer, node->call);
+        break;
+    case DETAIL_FUNCTION:
+        glossary_add(printer->glossary, TERM_FUNCTION, node->function->name, node->function);
+        fprintf(printer->output, " %s", node->function->name);
+        break;
+    case DETAIL_NUMBER:
+        fprintf(printer->output, " %" PRId64, node->integer);
+        break;
+    case DETAIL_CONDITION:
+        fputc(' ', printer->output);
+        print_condition(printer->output, node->condition);
+        break;
+    }
+    if (node->memory_type)
+        fprintf(printer->output, " %s", java_types[node->memory_type].name);
+}
+
+static void print_use(struct printer *printer, struct node *node)
+{
+    fputc(' ', printer->output);
     if (!node) {
-        fputc('_', output);
+        fputc('_', printer->output);
     } else if (is_constant(node)) {
-        print_constant(output, node);
-    } else if (!(node_effects(node) & FLOATS) || node->last_visit == stamp) {
-        fprintf(output, "v%u", node->id);
+        print_constant(printer, node);
+    } else if (!(node_effects(node) & FLOATS) || node->last_visit == printer->stamp) {
+        fprintf(printer->output, "v%u", node->id);
     } else {
-        node->last_visit = stamp;
-        fprintf(output, "v%u=%s(", node->id, operations[node->operation].name);
-        print_inputs(output, node, stamp);
-        fputs(" )", output);
+        node->last_visit = printer->stamp;
+        fprintf(printer->output, "( v%u = %s", node->id, operations[node->operation].name);
+        print_detail(printer, node);
+        for (uint32_t i = 0; i < node->input_count; i++)
+            print_use(printer, node->inputs[i]);
+        fputs(" )", printer->output);
     }
 }
 
-static void print_inputs(FILE *output, const struct node *node, uint32_t stamp)
+static void print_node(struct printer *printer, const struct node *node)
 {
+    if (node->type != JAVA_VOID)
+        fprintf(printer->output, "v%u:%s = ", node->id, java_types[node->type].name);
+    fputs(operations[node->operation].name, printer->output);
+    print_detail(printer, node);
     for (uint32_t i = 0; i < node->input_count; i++)
-        print_use(output, node->inputs[i], stamp);
-}
-
-static void print_condition(FILE *output, enum condition condition)
-{
-    static const char *const names[] = {"never", "<", "==", "<=", ">", "!=", ">=", "always"};
-    fprintf(output, " %s%s%s", condition & IF_UNSIGNED ? "u" : "", names[condition & 7],
-            condition & IF_UNORDERED ? "?" : "");
-}
-
-static void print_details(FILE *output, const struct node *node)
-{
-    switch (node->operation) {
-    case OP_LOAD_FIELD:
-    case OP_STORE_FIELD:
-        fprintf(output, " %s.%s", class_external_name(node->field->holder),
-                node->field->name->text);
-        break;
-    case OP_NEW_INSTANCE:
-    case OP_NEW_ARRAY:
-    case OP_BOX:
-        fprintf(output, " %s", class_external_name(node->allocation->class));
-        break;
-    case OP_CALL:
-        if (node->call->method) {
-            fputc(' ', output);
-            print_method_name(output, node->call->method);
-        }
-        break;
-    case OP_CALL_RUNTIME:
-        fprintf(output, " %s", node->function->name);
-        break;
-    case OP_PARAMETER:
-    case OP_SCOPE_OPEN:
-    case OP_SCOPE_REWIND:
-        fprintf(output, " %" PRId64, node->integer);
-        break;
-    case OP_SELECT:
-    case OP_BRANCH:
-    case OP_GUARD:
-        print_condition(output, node->condition);
-        break;
-    default:
-        if (node->memory_type)
-            fprintf(output, " %s", java_types[node->memory_type].name);
+        print_use(printer, node->inputs[i]);
+    for (size_t i = 0; i < FLAG_NAME_COUNT; i++) {
+        if (node->flags >> i & 1)
+            fprintf(printer->output, " %s", flag_names[i]);
     }
 }
 
 void ir_print_node(FILE *output, const struct node *node)
 {
-    if (node->type != JAVA_VOID)
-        fprintf(output, "v%u:%s = ", node->id, java_types[node->type].name);
-    fputs(operations[node->operation].name, output);
-    print_details(output, node);
-    print_inputs(output, node, visit_begin());
-    for (size_t i = 0; i < COUNT_OF(flag_names); i++) {
-        if (node->flags >> i & 1)
-            fprintf(output, " %s", flag_names[i]);
-    }
-    if (node->operation == OP_GUARD || node->operation == OP_DEOPTIMIZE)
-        fprintf(output, " \"%s\"", trap_name(node->trap));
+    print_node(&(struct printer){output, .stamp = visit_begin()}, node);
+}
+
+static void print_facts(struct printer *printer, enum java_type type, struct facts facts)
+{
+    struct facts all = facts_unknown(type);
+    if (is_integer_type(type) && (facts.low != all.low || facts.high != all.high))
+        fprintf(printer->output, " range=%" PRId64 "..%" PRId64, facts.low, facts.high);
+    if (type == JAVA_REFERENCE && facts.class)
+        print_class(printer, facts.is_exact ? " exact_class=" : " class=", facts.class);
+    if (type == JAVA_REFERENCE && facts.is_non_null)
+        fputs(" non_null", printer->output);
+}
+
+static void print_attributes(struct printer *printer, const struct node *node)
+{
+    print_facts(printer, node->type, node->facts);
+    if (node->operation == OP_GUARD || node->operation == OP_DEOPTIMIZE ||
+        node_effects(node) & THROWS)
+        fprintf(printer->output, " trap=\"%s\"", trap_name(node->trap));
+    if (node->operation == OP_CALL && node->call->receiver_class)
+        print_class(printer, " receiver=", node->call->receiver_class);
+    if (operation_details[node->operation] == DETAIL_ALLOCATION && node->unzeroed_words)
+        fprintf(printer->output, " unzeroed=%#x", node->unzeroed_words);
+    for (uint32_t i = 0; node->operation == OP_SWITCH && i < node->cases->count; i++)
+        fprintf(printer->output, " case=%d:%u", node->cases->entries[i].key,
+                node->cases->entries[i].successor);
 }
 
 static void print_blocks(FILE *output, const char *label, const block_list *blocks)
@@ -136,37 +196,58 @@ static void print_blocks(FILE *output, const char *label, const block_list *bloc
         fprintf(output, " b%u", (*block)->id);
 }
 
-/* A state is written out where it first appears, and by its number from then on. */
-static void print_state(FILE *output, struct node *state, uint32_t stamp)
+static void print_slots(struct printer *printer, const struct node *state)
+{
+    const uint32_t counts[] = {state->frame.local_count, state->frame.stack_depth,
+                               state->frame.lock_count};
+    for (uint32_t part = 0, slot = 0; part < COUNT_OF(counts); part++) {
+        fputs(part ? " |" : "", printer->output);
+        for (uint32_t i = 0; i < counts[part]; i++)
+            print_use(printer, state->inputs[slot++]);
+    }
+}
+
+static void print_state(struct printer *printer, struct node *state)
 {
     for (; state; state = state->state) {
-        fprintf(output, "  [s%u", state->id);
-        if (state->last_visit == stamp) {
-            fputc(']', output);
+        fprintf(printer->output, "  [s%u", state->id);
+        if (state->last_visit == printer->stamp) {
+            fputs(" ]", printer->output);
             return;
         }
-        state->last_visit = stamp;
-        fprintf(output, " %s@%u", state->position->method->name->text, state->position->bci);
-        print_inputs(output, state, visit_begin());
-        fputc(']', output);
+        state->last_visit = printer->stamp;
+        if (state->position->method != printer->method)
+            print_method(printer, state->position->method);
+        fprintf(printer->output, " @%u%s", state->position->bci,
+                state->frame.is_in_call ? " in_call" : "");
+        print_slots(printer, state);
+        fputs(" ]", printer->output);
+    }
+}
+
+void ir_print_noting(FILE *output, struct graph *graph, struct glossary *glossary)
+{
+    struct printer printer = {output, visit_begin(), graph->method, glossary};
+    FOR_EACH_BLOCK(block, graph) {
+        fprintf(output, "b%u:", block->id);
+        print_blocks(output, " from", &block->predecessors);
+        if (block->predecessors.count && block->predecessors.items[0]->successors.count > 1)
+            fprintf(output, " probability=%g", block->probability);
+        fprintf(output, "  ; frequency %.3g, loop depth %u\n", block->frequency,
+                block->loop ? block->loop->depth : 0);
+        FOR_EACH_NODE(node, block) {
+            fputs("    ", output);
+            print_node(&printer, node);
+            print_attributes(&printer, node);
+            if (node == block->last)
+                print_blocks(output, " to", &block->successors);
+            print_state(&printer, node->state);
+            fputc('\n', output);
+        }
     }
 }
 
 void ir_print(FILE *output, struct graph *graph)
 {
-    uint32_t stamp = visit_begin();
-    FOR_EACH_BLOCK(block, graph) {
-        fprintf(output, "b%u:", block->id);
-        print_blocks(output, " from", &block->predecessors);
-        fprintf(output, "  ; frequency %.3g, loop depth %u\n", block->frequency,
-                block->loop ? block->loop->depth : 0);
-        FOR_EACH_NODE(node, block) {
-            fputs("    ", output);
-            ir_print_node(output, node);
-            if (node == block->last)
-                print_blocks(output, " to", &block->successors);
-            print_state(output, node->state, stamp);
-            fputc('\n', output);
-        }
-    }
+    ir_print_noting(output, graph, NULL);
 }

@@ -22,8 +22,7 @@ static void inspect(struct compilation *compilation)
         ir_verify(compilation->graph, compilation->pass_name);
 }
 
-/* Returns whether the pass may have changed the graph. */
-static bool run_pass(struct graph *graph, const char *name, void (*pass)(struct graph *graph))
+bool run_pass(struct graph *graph, const char *name, void (*pass)(struct graph *graph))
 {
     struct compilation *compilation = graph->compilation;
     if (options.skip_pass && strcmp(options.skip_pass, name) == 0)
@@ -34,8 +33,11 @@ static bool run_pass(struct graph *graph, const char *name, void (*pass)(struct 
     compilation->pass_name = name;
     graph->is_unchanged = false;
     pass(graph);
-    if (graph->is_unchanged)
+    if (graph->is_unchanged) {
+        if (options.verify_ir)
+            ir_verify(graph, name);
         return false;
+    }
     if (graph->needs_order)
         graph_order(graph);
     if (graph->has_replacements)
@@ -111,7 +113,7 @@ static uint32_t placed_node_count(const struct graph *graph)
     return count;
 }
 
-static void optimize(struct graph *graph)
+void optimize(struct graph *graph)
 {
     bool analyzes = graph->compilation->directive->do_escape_analysis;
     expose_objects(graph);
@@ -131,6 +133,7 @@ static void optimize(struct graph *graph)
     if (graph->loops.count)
         RUN(remove_dead_code);
     RUN(trim_initialization);
+    RUN(check_markers);
     if (analyzes)
         RUN(trace_escapes);
     if (graph->compilation->entry_bci == METHOD_ENTRY)

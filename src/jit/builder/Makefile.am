@@ -22,3 +22,4 @@ libwinnow_a_SOURCES += src/jit/builder/runtime_functions.h
 libwinnow_a_SOURCES += src/jit/builder/string_intrinsics.c
 libwinnow_a_SOURCES += src/jit/builder/unsafe_intrinsics.c
 libwinnow_a_SOURCES += src/jit/builder/predictions.c
+libwinnow_a_SOURCES += src/jit/builder/marker_intrinsics.c

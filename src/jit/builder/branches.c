@@ -38,7 +38,8 @@ void parse_branch(struct parser *parser, struct comparison comparison)
 {
     uint32_t *counts = counts_of(parser);
     uint64_t taken = counts ? counts[0] : 0, total = counts ? taken + counts[1] : 0;
-    if (parser->builder->optimizes) {
+    float marked = marked_probability(parser->builder, comparison);
+    if (parser->builder->optimizes && marked < 0) {
         correct_frequency(parser, total);
         if (total >= PRUNING_COUNT && (!taken || taken == total) &&
             comparison_decide(parser->emitter, &comparison) == MAYBE &&
@@ -48,7 +49,8 @@ void parse_branch(struct parser *parser, struct comparison comparison)
             return;
         }
     }
-    struct fork fork = fork_on(parser->builder, comparison, share_of(taken, total, 2));
+    struct fork fork =
+        fork_on(parser->builder, comparison, marked < 0 ? share_of(taken, total, 2) : marked);
     follow(parser, fork.no, counts ? counts + 1 : NULL, parser->instruction.next);
     follow(parser, fork.yes, counts, parser->instruction.target);
 }

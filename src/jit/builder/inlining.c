@@ -95,7 +95,8 @@ static struct decision decide(struct parser *parser, const struct invocation *in
     /* The security manager reads this method's locals. */
     if (callee->holder->loader == boot_loader && callee->name == SYMBOL("executePrivileged"))
         return (struct decision){false, "must be interpreted"};
-    enum inline_advice advice = directive_inline_advice(compilation->directive, callee);
+    enum inline_advice advice = marked_inline_advice(parser, callee)
+                                    ?: directive_inline_advice(compilation->directive, callee);
     if (advice == INLINE_FORBIDDEN || callee->annotations & ANNOTATION_DONT_INLINE)
         return (struct decision){false, "forbidden"};
     uint32_t depth = 0, recursion = 0;

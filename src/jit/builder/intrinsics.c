@@ -1,7 +1,6 @@
 /* Finding a method's intrinsic. */
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/builder.h"
-#include "jit/builder/runtime_functions.h"
 #include "vm/loader.h"
 #include <string.h>
 
@@ -11,7 +10,7 @@ static pthread_once_t table_once = PTHREAD_ONCE_INIT;
 static void fill_table(void)
 {
     const struct intrinsic *lists[] = {number_intrinsics, object_intrinsics, array_intrinsics,
-                                       string_intrinsics};
+                                       string_intrinsics, marker_intrinsics};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct intrinsic *each = lists[i]; each->name; each++)
             hash_table_add(&table, symbol_of(each->name)->hash, (void *)each);
@@ -39,25 +38,11 @@ bool method_has_intrinsic(const struct method *method)
     return method->holder->loader == boot_loader && find_intrinsic(method);
 }
 
-/* The references escape, as they would into a method that nobody can see. */
-static void build_blackhole(struct parser *parser, const struct invocation *call)
-{
-    for (uint32_t i = 0; i < call->argument_count; i++) {
-        if (call->arguments[i]->type == JAVA_REFERENCE)
-            CALL_RUNTIME(parser, &runtime_blackhole, NULL, JAVA_VOID, call->arguments[i]);
-        else
-            place(parser->emitter,
-                  NODE(parser->graph, OP_KEEP_ALIVE, JAVA_VOID, call->arguments[i]));
-    }
-}
-
 bool try_intrinsic(struct parser *parser, struct invocation *call)
 {
     struct method *method = call->method;
-    if (method->signature->result == JAVA_VOID && method_is_blackhole(method)) {
-        build_blackhole(parser, call);
-        return true;
-    }
+    if (method->signature->result == JAVA_VOID && method_is_blackhole(method))
+        return build_blackhole(parser, call, NULL);
     if (method->holder->loader != boot_loader)
         return false;
     if (method->holder->name == SYMBOL("jdk/internal/misc/Unsafe") &&

@@ -16,9 +16,11 @@ struct intrinsic {
 
 /* Each ends with a zeroed entry. */
 extern const struct intrinsic number_intrinsics[], object_intrinsics[], array_intrinsics[],
-    string_intrinsics[];
+    string_intrinsics[], marker_intrinsics[];
 
 bool build_unsafe_access(struct parser *parser, struct invocation *call);
+/* Keeps the arguments alive. References escape, as they would into a method that nobody can see. */
+bool build_blackhole(struct parser *parser, struct invocation *call, const struct intrinsic *self);
 
 /* Declares the function that builds an intrinsic. */
 #define INTRINSIC(name)                                                     \

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "jit/builder/block_map.h"
+#include "jit/directive.h"
 #include "jit/emitter/emitter.h"
 #include "jit/profile.h"
 #include "vm/resolve.h"
@@ -21,6 +22,8 @@ struct builder {
     bool has_allocations; /* That a later pass might remove. */
     float frequency;      /* Of the current block: an estimate that guides inlining. */
     struct hash_table block_maps;
+    struct node *marked_condition; /* The last given to Markers.probability, and its chance. */
+    float marked_probability;
     VECTOR(struct prediction) predictions; /* By node id. */
 };
 
@@ -210,3 +213,8 @@ void emit_direct_call(struct parser *parser, struct invocation *invocation);
 /* inlining.c and intrinsics.c. Each returns false if the call must still be made. */
 bool try_inlining(struct parser *parser, struct invocation *invocation);
 bool try_intrinsic(struct parser *parser, struct invocation *invocation);
+
+/* marker_intrinsics.c */
+enum inline_advice marked_inline_advice(struct parser *parser, struct method *callee);
+/* The chance that a test has given to a branch's comparison; negative if there is none. */
+float marked_probability(const struct builder *builder, struct comparison comparison);

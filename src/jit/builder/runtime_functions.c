@@ -79,6 +79,7 @@ FUNCTION(allocate_dimensions, allocate_dimensions, READS | COLLECTS | THROWS, .t
          .use = USE_INSPECTS);
 FUNCTION(float_remainder, fmodf, 0);
 FUNCTION(double_remainder, fmod, 0);
+FUNCTION(must_be_optimized_away, ignore, EFFECT);
 FUNCTION(blackhole, ignore, READS | WRITES);
 static FUNCTION(new_array_on_request, allocate_array_on_request, EFFECT | COLLECTS | THROWS,
                 .takes_thread = true);

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "jit/method_record.h"
 #include "jit/runtime/compiled_code.h"
-#include "vm/mm/roots.h"
 
 enum {
     LAST_ATTEMPT = 3
@@ -41,14 +40,6 @@ struct event task_event(const struct task *task, enum event_kind kind, const cha
                           .is_blocking = task->is_blocking};
 }
 
-static void discard(struct compilation *compilation)
-{
-    VECTOR_FOR_EACH(each, &compilation->roots)
-        root_release(*each);
-    arena_release(&compilation->arena);
-    *compilation = (struct compilation){0};
-}
-
 static bool compile_until_it_fits(struct thread *thread, const struct task *task,
                                   const struct compiler *compiler, struct compilation *compilation)
 {
@@ -68,7 +59,7 @@ static bool compile_until_it_fits(struct thread *thread, const struct task *task
             return true;
         if (compilation->bailout != BAILOUT_TOO_BIG || *attempt == LAST_ATTEMPT)
             return false;
-        discard(compilation);
+        compilation_discard(compilation);
     }
 }
 
@@ -113,7 +104,7 @@ void task_run(struct thread *thread, const struct task *task, const struct compi
     event.bytecodes = compilation->bytecodes;
     event.code_size = compilation->code_size;
     event.removed_allocations = compilation->removed_allocations;
-    discard(compilation);
+    compilation_discard(compilation);
     task->method->record->policy.last_failure = event.bailout ? event.reason : NULL;
     event_report(&event);
     if (event.bailout && event.bailout != BAILOUT_TEMPORARY)

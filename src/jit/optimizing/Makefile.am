@@ -17,3 +17,5 @@ libwinnow_a_SOURCES += src/jit/optimizing/tail_duplication.c
 libwinnow_a_SOURCES += src/jit/optimizing/unrolling.c
 libwinnow_a_SOURCES += src/jit/optimizing/writes.c
 libwinnow_a_SOURCES += src/jit/optimizing/writes.h
+libwinnow_a_SOURCES += src/jit/optimizing/passes.def
+libwinnow_a_SOURCES += src/jit/optimizing/check_markers.c

@@ -24,6 +24,14 @@ public final class WhiteBox {
         return INSTANCE;
     }
 
+    /**
+     * Parses IR text for the method, or if that is null builds its graph as level 4 does. Then runs
+     * the passes, whose names are separated by spaces, and returns the graph as text.
+     *
+     * @throws IllegalArgumentException for bad text, a broken graph, an unknown pass or a bail-out
+     */
+    public native String runCompilerPasses(Executable method, String text, String passes);
+
     // Compiling
 
     /** True if the code is installed or on its way. The bci is a loop's head, or -1. */
