@@ -82,7 +82,7 @@ def check(source: Path, configurations: list[list[str]], timeout: int) -> list[b
         return [False] * len(configurations)
     verdicts = []
     for options in configurations:
-        command = [str(WINNOW), *options, *arguments]
+        command = [str(WINNOW), "-XX:+VerifyIR", *options, *arguments]
         actual = run(command, timeout=timeout)
         verdicts.append((actual.status, actual.stdout) == (expected.status, expected.stdout))
         if not verdicts[-1]:

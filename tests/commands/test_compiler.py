@@ -11,7 +11,7 @@ ASM = "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED"
 
 def run_with_white_box(name: str, *options: str, arguments: str = "") -> Result:
     class_path = str(JAR)
-    for source in ("EdgeValues", "Harness", name):
+    for source in ("EdgeValues", "Harness", "Graphs", name):
         class_path += f":{compile_java(SOURCES / f'{source}.java', ASM, '-cp', class_path)}"
     white_box = [f"-Xbootclasspath/a:{JAR}", "-XX:+UnlockDiagnosticVMOptions", "-XX:+WhiteBoxAPI"]
     return winnow(*white_box, ASM, *options, "-cp", class_path, name, *arguments.split())
@@ -30,6 +30,24 @@ class CompiledCodeTest(unittest.TestCase):
 
     def test_intrinsics(self) -> None:
         self.check("Intrinsics")
+
+    def test_hand_made_bytecode(self) -> None:
+        self.check("HandMade")
+
+    def test_ir_text_and_the_verifier(self) -> None:
+        self.check("IrText")
+
+    def test_markers_and_inlining(self) -> None:
+        self.check("Inlining")
+
+    def test_passes_on_values(self) -> None:
+        self.check("ValuePasses")
+
+    def test_passes_on_loops(self) -> None:
+        self.check("LoopPasses")
+
+    def test_passes_on_objects(self) -> None:
+        self.check("ObjectPasses")
 
 
 class BrokerTest(unittest.TestCase):

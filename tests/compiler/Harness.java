@@ -73,6 +73,12 @@ public final class Harness {
         return this;
     }
 
+    /** Loads and links what the method needs, and leaves no profile. */
+    public void interpret(Method method) {
+        method.setAccessible(true);
+        new Trial(method);
+    }
+
     public void check(Method method) {
         method.setAccessible(true);
         Trial trial = new Trial(method);
@@ -83,6 +89,16 @@ public final class Harness {
         trial.runWithNarrowProfile();
         trial.runWithConstants(1);
         trial.runWithConstants(method.getParameterCount());
+    }
+
+    public void require(boolean holds, String message) {
+        if (!holds && failures.incrementAndGet() <= MOST_REPORTS) {
+            System.out.println(message);
+        }
+    }
+
+    public void requireEqual(Object expected, Object actual, String place) {
+        require(expected.equals(actual), place + "\n  expected " + expected + "\n  but got  " + actual);
     }
 
     /** Prints "ok", or exits with 1 if anything differed. */
@@ -161,9 +177,7 @@ public final class Harness {
         }
 
         private void fail(String message) {
-            if (failures.incrementAndGet() <= MOST_REPORTS) {
-                System.out.println(method + ": " + message);
-            }
+            require(false, method + ": " + message);
         }
 
         private boolean agrees(int index, String actual, String stage) {

@@ -1,0 +1,178 @@
+import winnow.Markers;
+
+/** Unrolling, invariant motion, hoisting of range checks, and polls. */
+public final class LoopPasses {
+    private static int factor = 3;
+    private static volatile int shared = 1;
+
+    public static void main(String[] names) {
+        Graphs.checkAll(LoopPasses.class, names);
+    }
+
+    private static void unknown() { Markers.neverInline(); }
+
+    // Unrolling
+
+    @Expect(after = "unroll_short_loops simplify", value = {"0 phi", "3 load_element"})
+    static int shortLoopUnrolls(int[] a) {
+        int sum = 0;
+        for (int i = 0; i < 3; i++) sum += a[i];
+        return sum;
+    }
+
+    @Expect("1 load_element in loops")
+    static int longLoopStays(int[] a) {
+        int sum = 0;
+        for (int i = 0; i < 40; i++) sum += a[i];
+        return sum;
+    }
+
+    @Expect("0 phi")
+    static int unrolledPhisSwap(int x, int y) {
+        for (int i = 5; i > 0; i -= 2) { int old = x; x = y; y = old; }
+        return x - y;
+    }
+
+    @Expect("0 phi")
+    static int unrolledCounterWraps(int x) {
+        for (int i = Integer.MIN_VALUE; i - 1 > Integer.MAX_VALUE - 3; i--) x *= 3;
+        return x;
+    }
+
+    @Expect("1 load_element in loops")
+    static int loopWithASecondExitStays(int[] a) {
+        for (int i = 0; i < 3; i++) if (a[i] < 0) return i;
+        return -1;
+    }
+
+    // Invariant motion
+
+    @Expect(after = "", value = "1 multiply in loops")
+    @Expect(after = "hoist_invariants", value = "0 multiply in loops")
+    static void productMoves(int[] a, int x) {
+        for (int i = 0; i < a.length; i++) a[i] = x * x;
+    }
+
+    @Expect({"0 load_field in loops", "0 guard in loops"})
+    static void loadAndNullCheckMove(int[] a) {
+        for (int i = 0; i < a.length; i++) a[i] *= factor;
+    }
+
+    @Expect("1 load_field in loops")
+    static void callKeepsALoad(int[] a) {
+        for (int i = 0; i < a.length; i++) { a[i] = factor; unknown(); }
+    }
+
+    @Expect("1 load_field in loops")
+    static void volatileLoadStays(int[] a) {
+        for (int i = 0; i < a.length; i++) a[i] = shared;
+    }
+
+    @Expect("1 load_element in loops")
+    static void storeKeepsALoad(int[] a) {
+        for (int i = 0; i < a.length; i++) a[i] = a[0] + 1;
+    }
+
+    @Expect("1 divide in loops")
+    static void divisionStaysBehindItsTest(int[] a, int x) {
+        for (int i = 0; i < a.length; i++) if (x != 0) a[i] = 100 / x;
+    }
+
+    @Expect("0 guard in loops")
+    static int movedCheckDoesNotThrowEarly(int[] a, byte count) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) sum += a[2];
+        return sum;
+    }
+
+    @Expect("1 array_length in loops")
+    static int loadStaysBehindAClassTest(Object o, byte count) {
+        int sum = o.hashCode() * 0;
+        for (int i = 0; i < count; i++) if (o instanceof int[] a) sum += a.length;
+        return sum;
+    }
+
+    /** Only an array's class has an element class. */
+    @Expect("1 trap=\"array store\" in loops")
+    static void storeCheckStaysBehindAClassTest(Object o, Object value, byte count) {
+        o.getClass();
+        for (int i = 0; i < count; i++) if (o instanceof Object[] a) a[0] = value;
+    }
+
+    // Range checks
+
+    @Expect(after = "simplify", value = "0 guard u<")
+    static int walkOverAnArrayNeedsNoCheck(int[] a) {
+        int sum = 0;
+        for (int i = 0; i < a.length; i++) sum += a[i];
+        return sum;
+    }
+
+    @Expect("1 trap=\"loop range\"")
+    static int oneStepTooFarIsChecked(int[] a) {
+        int sum = 0;
+        for (int i = 0; Markers.iterations(100, i <= a.length); i++) sum += a[i];
+        return sum;
+    }
+
+    @Expect({"1 trap=\"loop range\"", "0 guard in loops"})
+    static void linearIndexIsCheckedOnce(int[] a, byte count, int scale, int offset) {
+        for (int i = 0; Markers.iterations(100, i < count); i++) a[scale * i + offset] = i;
+    }
+
+    @Expect({"1 trap=\"loop range\"", "0 guard in loops"})
+    static void fallingIndexIsCheckedOnce(int[] a, int from, int to) {
+        for (int i = from; Markers.iterations(100, i >= to); i -= 3) a[i] = i;
+    }
+
+    @Expect("0 guard in loops")
+    static void counterThatWrapsStillThrows(int[] a, int to) {
+        int start = Integer.MAX_VALUE - 2;
+        for (int i = start; Markers.iterations(100, i <= to); i++) a[i - start]++;
+    }
+
+    @Expect("1 guard u< in loops")
+    static void fewIterationsKeepTheirChecks(int[] a, int count) {
+        for (int i = 0; Markers.iterations(2, i < count); i++) a[i] = i;
+    }
+
+    @Expect("1 guard u< in loops")
+    static void squaredIndexKeepsItsCheck(int[] a, int count) {
+        for (int i = 0; Markers.iterations(100, i < count); i++) a[i * i] = i;
+    }
+
+    @Expect("1 guard u< in loops")
+    static void conditionalAccessKeepsItsCheck(int[] a, byte count) {
+        for (int i = 0; Markers.iterations(100, i < count); i++) if (i % 3 == 0) a[i] = i;
+    }
+
+    // Polls
+
+    @Expect("0 poll")
+    static int countedLoopDoesNotPoll(byte count) {
+        int x = 1;
+        for (int i = 0; i < count; i++) x *= 3;
+        return x;
+    }
+
+    @Expect("1 poll")
+    static int counterThatMayWrapPolls(byte count) {
+        int x = 1;
+        for (int i = -200; i != count; i++) x *= 3;
+        return x;
+    }
+
+    @Expect("1 poll")
+    static int longCounterPolls(byte count) {
+        int x = 1;
+        for (long i = 0; i < count; i++) x *= 3;
+        return x;
+    }
+
+    @Expect("1 poll")
+    static int outerLoopPolls(byte count) {
+        int x = 1;
+        for (int i = 0; i < count; i++) for (int k = 0; k < i; k++) x *= 3;
+        return x;
+    }
+}
