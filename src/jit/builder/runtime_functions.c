@@ -41,11 +41,35 @@ static struct object *allocate_dimensions(struct thread *thread, struct class *c
     return allocate_multi_array(thread, class, array_length(lengths), copy);
 }
 
+/* Copies between one and two `type`s' worth, as two moves that may overlap. */
+#define COPY_ENDS(type, target, source, size)                          \
+    do {                                                               \
+        type first, last;                                              \
+        memcpy(&first, source, sizeof(type));                          \
+        memcpy(&last, (source) + (size) - sizeof(type), sizeof(type)); \
+        memcpy(target, &first, sizeof(type));                          \
+        memcpy((target) + (size) - sizeof(type), &last, sizeof(type)); \
+    } while (0)
+
+/* Most copies are of a few characters, for which memmove's dispatch would be the larger part. */
 static void copy_primitives(const struct object *source, int32_t from, struct object *target,
                             int32_t to, int32_t count, int32_t shift)
 {
-    memmove(ARRAY_DATA(char, target) + ((size_t)to << shift),
-            ARRAY_DATA(char, source) + ((size_t)from << shift), (size_t)count << shift);
+    const char *bytes = ARRAY_DATA(char, source) + ((size_t)from << shift);
+    char *copy = ARRAY_DATA(char, target) + ((size_t)to << shift);
+    size_t size = (size_t)count << shift;
+    if (size > 2 * sizeof(uint64_t)) {
+        memmove(copy, bytes, size);
+    } else if (size >= sizeof(uint64_t)) {
+        COPY_ENDS(uint64_t, copy, bytes, size);
+    } else if (size >= sizeof(uint32_t)) {
+        COPY_ENDS(uint32_t, copy, bytes, size);
+    } else if (size) {
+        char first = bytes[0], middle = bytes[size / 2], last = bytes[size - 1];
+        copy[0] = first;
+        copy[size / 2] = middle;
+        copy[size - 1] = last;
+    }
 }
 
 static void copy_elements(struct thread *thread, const struct object *source, int32_t from,

@@ -2,7 +2,7 @@
  * Each is a call of C, which answers OUT_OF_BOUNDS, having done nothing, if Java would throw. */
 #include "jit/builder/intrinsics.h"
 #include "vm/well_known.h"
-#include <emmintrin.h>
+#include <smmintrin.h>
 #include <string.h>
 
 enum {
@@ -24,6 +24,13 @@ static int char_unit(const struct object *array)
 static __m128i load(const void *address)
 {
     return _mm_loadu_si128(address);
+}
+
+/* The top bits of the last `count` bytes. An array's header is as long as a vector, so a vector may
+ * end at any element. */
+static unsigned tail_mask(__m128i bytes, ptrdiff_t count)
+{
+    return (unsigned)_mm_movemask_epi8(bytes) >> (VECTOR_SIZE - count);
 }
 
 static size_t common_prefix(const uint8_t *left, const uint8_t *right, size_t size)
@@ -73,8 +80,16 @@ static int32_t find_latin1_char(const struct object *text, int32_t wanted, int32
 {
     if (!holds(text, from, (int64_t)end - from, 1) || wanted >> 8)
         return OUT_OF_BOUNDS;
-    const char *found = memchr(ARRAY_DATA(char, text) + from, wanted, end - from);
-    return found ? (int32_t)(found - ARRAY_DATA(char, text)) : -1;
+    const char *bytes = ARRAY_DATA(char, text);
+    __m128i pattern = _mm_set1_epi8((char)wanted);
+    for (; end - from > VECTOR_SIZE; from += VECTOR_SIZE) {
+        unsigned found = _mm_movemask_epi8(_mm_cmpeq_epi8(load(bytes + from), pattern));
+        if (found)
+            return from + __builtin_ctz(found);
+    }
+    unsigned found =
+        tail_mask(_mm_cmpeq_epi8(load(bytes + end - VECTOR_SIZE), pattern), end - from);
+    return found ? from + __builtin_ctz(found) : -1;
 }
 
 static int32_t find_latin1(const struct object *text, int32_t end, const struct object *wanted,
@@ -96,9 +111,7 @@ static int32_t has_negatives(const struct object *bytes, int32_t from, int32_t c
         if (_mm_movemask_epi8(load(at)))
             return true;
     }
-    while (at < end && *at >= 0)
-        at++;
-    return at < end;
+    return tail_mask(load(end - VECTOR_SIZE), end - at) != 0;
 }
 
 static int32_t inflate(const struct object *source, int32_t from, struct object *target, int32_t to,
@@ -109,13 +122,18 @@ static int32_t inflate(const struct object *source, int32_t from, struct object 
         return OUT_OF_BOUNDS;
     const uint8_t *bytes = ARRAY_DATA(uint8_t, source) + from;
     uint16_t *chars = ARRAY_DATA(uint16_t, target) + to;
-    int32_t at = 0;
-    for (; count - at >= 8; at += 8)
-        _mm_storeu_si128(
-            (void *)(chars + at),
-            _mm_unpacklo_epi8(_mm_loadl_epi64((const void *)(bytes + at)), _mm_setzero_si128()));
-    for (; at < count; at++)
-        chars[at] = bytes[at];
+    if (count < 4) {
+        for (int32_t at = 0; at < count; at++)
+            chars[at] = bytes[at];
+    } else if (count < 8) { /* The last step overlaps the one before. */
+        _mm_storeu_si64(chars, _mm_cvtepu8_epi16(_mm_loadu_si32(bytes)));
+        _mm_storeu_si64(chars + count - 4, _mm_cvtepu8_epi16(_mm_loadu_si32(bytes + count - 4)));
+    } else {
+        for (int32_t at = 0; at < count - 8; at += 8)
+            _mm_storeu_si128((void *)(chars + at), _mm_cvtepu8_epi16(_mm_loadu_si64(bytes + at)));
+        _mm_storeu_si128((void *)(chars + count - 8),
+                         _mm_cvtepu8_epi16(_mm_loadu_si64(bytes + count - 8)));
+    }
     return 0;
 }
 
@@ -128,13 +146,23 @@ static int32_t narrow_chars(const struct object *source, int32_t from, struct ob
         return OUT_OF_BOUNDS;
     const uint16_t *chars = ARRAY_DATA(uint16_t, source) + from;
     uint8_t *bytes = ARRAY_DATA(uint8_t, target) + to;
+    __m128i excess = _mm_set1_epi16((short)~limit);
     int32_t at = 0;
-    for (; count - at >= 8; at += 8) {
-        __m128i eight = load(chars + at),
-                excess = _mm_subs_epu16(eight, _mm_set1_epi16((short)limit));
-        if (_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())) != 0xffff)
+    if (count >= 4 && count < 8) {
+        __m128i ends = _mm_unpacklo_epi64(_mm_loadu_si64(chars), _mm_loadu_si64(chars + count - 4));
+        if (_mm_testz_si128(ends, excess)) {
+            ends = _mm_packus_epi16(ends, ends);
+            _mm_storeu_si32(bytes, ends);
+            _mm_storeu_si32(bytes + count - 4, _mm_srli_epi64(ends, 32));
+            return count;
+        }
+    }
+    for (; count >= 8 && at < count; at += 8) {
+        at = at < count - 8 ? at : count - 8; /* The last step overlaps the one before. */
+        __m128i eight = load(chars + at);
+        if (!_mm_testz_si128(eight, excess))
             break;
-        _mm_storel_epi64((void *)(bytes + at), _mm_packus_epi16(eight, eight));
+        _mm_storeu_si64(bytes + at, _mm_packus_epi16(eight, eight));
     }
     for (; at < count && chars[at] <= limit; at++)
         bytes[at] = (uint8_t)chars[at];
