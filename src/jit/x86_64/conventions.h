@@ -71,7 +71,7 @@ enum stub {
     STUB_SLOW_PATH,
     /* The same for a function that does neither, so that it needs no site. */
     STUB_LEAF_PATH,
-    /* The barrier's slow path, for a value at or above thread->local_floor. stub_arguments[0] is
+    /* The barrier's slow path, for a value in the local heap. stub_arguments[0] is
      * the value, and r11 the address that it is about to be stored at. Preserves registers. */
     STUB_LOCAL_STORE,
     /* Never returns. */

@@ -224,36 +224,24 @@ end_stub stub_leaf_path
 
 /* Returns at once in the common cases in which local_heap_note_store would do nothing. */
 stub stub_local_store
-    push %rax
-    push %rcx
+    cmp THREAD_LOCAL_TOP(%r15), %r11
+    jae 1f
+    cmp THREAD_LOCAL_FLOOR(%r15), %r11
+    jb 1f
+    push %rdi
+    push %rsi
     push %rdx
     .cfi_adjust_cfa_offset 24
-    mov STUB_ARGUMENT(0), %rax
-    cmp THREAD_LOCAL_TOP(%r15), %rax
-    jae 2f /* The value is not local after all. */
-    cmp THREAD_LOCAL_TOP(%r15), %r11
-    jae 3f
-    cmp %rax, %r11
-    jae 2f /* Into a younger object. */
-    cmp THREAD_LOCAL_FLOOR(%r15), %r11
-    jb 3f
-    mov THREAD_SCOPES(%r15), %rdx
-    test %rdx, %rdx
-    jz 2f
-    mov SCOPE_MARK_COUNT(%rdx), %ecx
-    jrcxz 3f
-1:  cmp (SCOPE_MARKS - 8)(%rdx, %rcx, 8), %r11
-    jb 3f
-    dec %ecx
-    jnz 1b
-2:  pop %rdx /* No mark lies above the address. */
-    pop %rcx
-    pop %rax
-    ret
-3:  pop %rdx
-    pop %rcx
-    pop %rax
+    mov %r15, %rdi
+    mov %r11, %rsi
+    mov STUB_ARGUMENT(0), %rdx
+    call local_heap_protect
+    pop %rdx
+    pop %rsi
+    pop %rdi
     .cfi_adjust_cfa_offset -24
+    ret
+1:  /* An escape. */
     open_run
     and $-16, %rsp /* The caller may have no frame. */
     each_volatile save

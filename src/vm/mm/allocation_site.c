@@ -4,12 +4,14 @@
 #include "vm/mm/heap.h"
 
 enum {
+    REMEMBERED_HASHES = 256,
     SITES_PER_PAGE = 1024,
-    PAGE_COUNT = 1024 /* A million sites take 56 MB. */
+    PAGE_COUNT = 1024 /* A million sites take 64 MB. */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct allocation_site *pages[PAGE_COUNT];
+static _Atomic uint64_t hashed_sites[REMEMBERED_HASHES]; /* The identity, and above it the site. */
 static uint32_t next_number = 1;
 static struct allocation_site runtime_site = {.description = "the interpreter or the runtime"};
 
@@ -30,7 +32,8 @@ uint32_t allocation_site_create(const char *description)
     if (number)
         *allocation_site_at(number) =
             (struct allocation_site){.description = duplicate_text(description),
-                                     .request = number << REQUEST_SITE_SHIFT | REQUEST_LOCAL};
+                                     .trust = TRUST_ALWAYS,
+                                     .first_trust = TRUST_ALWAYS};
     pthread_mutex_unlock(&lock);
     return number;
 }
@@ -48,8 +51,22 @@ struct allocation_site *allocation_site_at(uint32_t number)
     return number ? &pages[number / SITES_PER_PAGE][number % SITES_PER_PAGE] : &runtime_site;
 }
 
+static _Atomic uint64_t *slot_of_hash(uint32_t identity)
+{
+    return &hashed_sites[(identity >> 1) % REMEMBERED_HASHES];
+}
+
+void allocation_site_note_hash(uint32_t number, uint32_t hashed_identity)
+{
+    atomic_store_explicit(slot_of_hash(hashed_identity), (uint64_t)number << 32 | hashed_identity,
+                          memory_order_relaxed);
+}
+
 struct allocation_site *allocation_site_of(const struct object *object)
 {
     uint32_t identity = atomic_load_explicit(&object->identity, memory_order_relaxed);
-    return allocation_site_at(identity & IDENTITY_HASHED ? 0 : identity >> 1);
+    if (!(identity & IDENTITY_HASHED))
+        return allocation_site_at(identity >> 1);
+    uint64_t remembered = atomic_load_explicit(slot_of_hash(identity), memory_order_relaxed);
+    return allocation_site_at((uint32_t)remembered == identity ? (uint32_t)(remembered >> 32) : 0);
 }

@@ -13,12 +13,22 @@ enum {
     REQUEST_SITE_SHIFT = 8,
 };
 
+/* How far a site on trial is trusted. Its code works out a context, which is a buffer's offset:
+ * where the likely owner lies, or where the caller wants its result. It then allocates in the
+ * buffer at `trust >> context & REQUEST_LOCAL`. */
+enum trust {
+    TRUST_NEVER = 0,
+    TRUST_IN_LOCAL_CONTEXT = REQUEST_LOCAL << REQUEST_LOCAL,
+    TRUST_ALWAYS = TRUST_IN_LOCAL_CONTEXT | REQUEST_LOCAL,
+};
+
 /* Below 2 GB. Threads race to update it, which may only blur the feedback. */
 struct allocation_site {
     const char *description; /* "new Point at Shape.java:12 in Shape::area" */
     /* Code that allocates on trial reads it each time, so feedback needs no recompilation. */
-    uint32_t request;
-    uint32_t checks; /* Times that -XX:+VerifyEscapes could have traced for it. */
+    enum trust trust;
+    enum trust first_trust; /* What the compiler thought. */
+    uint32_t checks;        /* Times that -XX:+VerifyEscapes could have traced for it. */
     /* The rest is the feedback's. */
     uint64_t lost_bytes;       /* What its escapes have kept from being rewound. */
     uint64_t heap_bytes;       /* What it has allocated on the heap, estimated from samples. */
@@ -26,12 +36,15 @@ struct allocation_site {
     uint32_t debt, debt_count; /* The cost and number of its escapes since it was last judged. */
     uint32_t escapes;
     uint8_t acquittals, convictions;
+    bool is_busy; /* Sampled on the heap since the last amnesty. */
 };
 
-/* Copies the description, and requests the local heap. Returns 0 when the table is full.
+/* Copies the description, and trusts it always. Returns 0 when the table is full.
  * Thread-safe. */
 uint32_t allocation_site_create(const char *description);
 uint32_t allocation_site_count(void);
 struct allocation_site *allocation_site_at(uint32_t number);
-/* Site 0 once the object has been hashed. */
+/* For an object whose header is about to lose its site. Only the latest are remembered. */
+void allocation_site_note_hash(uint32_t number, uint32_t hashed_identity);
+/* May be site 0 once the object has been hashed. */
 struct allocation_site *allocation_site_of(const struct object *object);

@@ -15,19 +15,16 @@
 enum {
     ESCAPE_COST = 256, /* The time of the barrier's slow path, as bytes. */
     FIRST_DEBT_LIMIT = 2048,
-    MAX_DOUBLINGS = 12,
+    MAX_DOUBLINGS = 14,
     STAKE_IN_ESCAPES = 4, /* The lead, in average escapes, that decides an audit. */
     /* An audit may take so many allocations, and more for each byte that the suspect saves. */
     FREE_STEPS = 1024,
     STEPS_PER_BYTE = 8,
     MAX_STEPS = 32 * 1024,
+    FIRST_AMNESTY_BYTES = 32 * MEGABYTE,
+    FIRST_RETRY_BYTES = 128 * KILOBYTE,
     PRINTED_SITES = 40,
 };
-
-static bool is_on_trial(const struct allocation_site *site)
-{
-    return site->request & REQUEST_LOCAL;
-}
 
 static void count_doubling(uint8_t *count)
 {
@@ -48,7 +45,7 @@ static void judge(struct audit *audit, bool is_guilty)
 {
     struct allocation_site *site = audit->suspect;
     if (is_guilty) {
-        site->request &= ~REQUEST_LOCAL;
+        site->trust = site->trust == TRUST_ALWAYS ? TRUST_IN_LOCAL_CONTEXT : TRUST_NEVER;
         site->retry_at = site->heap_bytes + ((uint64_t)site->debt << site->convictions);
         site->acquittals = 0;
     }
@@ -72,7 +69,7 @@ void feedback_note_escape(struct thread *thread, const struct object *value, siz
     struct audit *audit = &thread->audit;
     site->lost_bytes += lost_bytes;
     site->escapes++;
-    if (!is_on_trial(site))
+    if (site->trust == TRUST_NEVER)
         return;
     uint32_t cost = (uint32_t)lost_bytes + ESCAPE_COST;
     uint32_t debt = site->debt += cost, count = ++site->debt_count;
@@ -87,12 +84,37 @@ void feedback_note_escape(struct thread *thread, const struct object *value, siz
     }
 }
 
+/* Sites whose objects hold each other can only succeed together, so now and then all the busy ones
+ * are tried at once. */
+static void grant_amnesty_if_due(size_t bytes)
+{
+    static uint64_t total_bytes, due_at = FIRST_AMNESTY_BYTES;
+    if ((total_bytes += bytes) < due_at)
+        return;
+    due_at = total_bytes + smaller(FIRST_AMNESTY_BYTES + total_bytes / 4, GIGABYTE);
+    for (uint32_t i = 1, count = allocation_site_count(); i < count; i++) {
+        struct allocation_site *site = allocation_site_at(i);
+        if (site->is_busy)
+            site->trust |= site->first_trust;
+        site->is_busy = false;
+    }
+}
+
 void feedback_note_heap_bytes(const struct object *sample, size_t bytes)
 {
     struct allocation_site *site = allocation_site_of(sample);
     site->heap_bytes += bytes;
-    if (site->convictions && site->heap_bytes >= site->retry_at && options.retry_trials)
-        site->request |= REQUEST_LOCAL;
+    if (!options.retry_trials)
+        return;
+    site->is_busy = true;
+    if (site != allocation_site_at(0) && site->heap_bytes >= site->retry_at + FIRST_RETRY_BYTES) {
+        if (site->trust == TRUST_NEVER)
+            site->trust = TRUST_IN_LOCAL_CONTEXT;
+        else
+            site->trust = options.place_on_trial ? TRUST_ALWAYS : site->first_trust;
+        site->retry_at = site->heap_bytes;
+    }
+    grant_amnesty_if_due(bytes);
 }
 
 /* An object may get its caller's site after it is allocated, so each is looked at one step late. It

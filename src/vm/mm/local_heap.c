@@ -5,7 +5,8 @@
 
 /* Sets the mark `first` of the record `last`, and every mark inside it, to `top`. A null `last`
  * stands for all marks. */
-static void raise_marks(struct thread *thread, const struct scope_record *last, uint32_t first)
+static inline WITHOUT_VECTORS void raise_marks(struct thread *thread,
+                                               const struct scope_record *last, uint32_t first)
 {
     char *top = thread->buffers[REGION_LOCAL].top;
     for (struct scope_record *record = thread->scopes; record; record = record->outer) {
@@ -23,9 +24,9 @@ static void escape(struct thread *thread, const struct object *value)
     local_heap_give_up(thread);
 }
 
-/* Both are local, and `value` is the younger. */
-static void protect_from_rewinding(struct thread *thread, const char *address,
-                                   const struct object *value)
+/* No site is blamed, since a scope further out may yet reclaim the bytes. */
+KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *address,
+                                        const struct object *value)
 {
     const struct scope_record *outermost = NULL;
     uint32_t index = 0;
@@ -42,10 +43,6 @@ static void protect_from_rewinding(struct thread *thread, const char *address,
     }
     if (!outermost)
         return;
-    /* Otherwise a scope further out may yet reclaim the bytes. */
-    if (!index && !outermost->outer)
-        feedback_note_escape(thread, value,
-                             (size_t)(thread->buffers[REGION_LOCAL].top - outermost->marks[0]));
     raise_marks(thread, outermost, index);
 }
 
@@ -56,7 +53,7 @@ void local_heap_note_store(struct thread *thread, const void *address, struct ob
     if (!local_heap_contains(thread, address))
         escape(thread, value);
     else if ((const char *)address < (const char *)value)
-        protect_from_rewinding(thread, address, value);
+        local_heap_protect(thread, address, value);
 }
 
 void local_heap_note_escape(struct thread *thread, struct object *value)

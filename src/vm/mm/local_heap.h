@@ -31,6 +31,14 @@ static inline bool local_heap_contains(const struct thread *thread, const void *
  * `address`, which may be anywhere. Charges what it costs to the value's allocation site. */
 void local_heap_note_store(struct thread *thread, const void *address, struct object *value);
 
+#define WITHOUT_VECTORS __attribute__((target("general-regs-only")))
+#define KEEPS_REGISTERS __attribute__((no_caller_saved_registers)) WITHOUT_VECTORS
+
+/* Its commonest case, which a stub can call without saving registers: `address` is local too, and
+ * lies below `value`. */
+KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *address,
+                                        const struct object *value);
+
 /* For a reference that leaves without a store. Does nothing unless `value` is in the local heap. */
 void local_heap_note_escape(struct thread *thread, struct object *value);
 

@@ -21,7 +21,7 @@ enum {
 struct placer {
     struct graph *graph;
     struct analysis *analysis;
-    struct node *callers_request; /* Made on first use. */
+    struct node *callers_request, *callers_region, *parameter_region; /* Made on first use. */
     struct garbage_estimate garbage;
 };
 
@@ -97,21 +97,53 @@ static struct node *callers_request(struct placer *placer)
     return placer->callers_request;
 }
 
-/* For a call the whole request; for an allocation only its low byte, the region. */
-static struct node *load_request(struct graph *graph, struct node *node, uint32_t site,
-                                 struct node *owner)
+static struct node *callers_region(struct placer *placer)
 {
-    bool is_call = !is_allocation(node);
-    struct node *request =
+    struct graph *graph = placer->graph;
+    if (!placer->callers_region)
+        placer->callers_region =
+            combine(graph, after_definitions(graph->entry), OP_AND, callers_request(placer),
+                    int_constant(graph, REQUEST_REGION_MASK));
+    return placer->callers_region;
+}
+
+/* What best tells this method's callers apart, for a site with no likely owner: where they want the
+ * result, or else where the first parameter lies. Null if there is neither. */
+static struct node *method_context(struct placer *placer)
+{
+    struct graph *graph = placer->graph;
+    if (!options.split_trials || graph->compilation->entry_bci != METHOD_ENTRY)
+        return NULL;
+    if (graph->signature->result == JAVA_REFERENCE)
+        return callers_region(placer);
+    for (struct node *node = graph->entry->first; node && !placer->parameter_region;
+         node = node->next) {
+        if (node->operation == OP_PARAMETER && node->type == JAVA_REFERENCE)
+            placer->parameter_region = insert(after_definitions(graph->entry),
+                                              NODE(graph, OP_OWNER_REGION, JAVA_INT, node));
+    }
+    return placer->parameter_region;
+}
+
+/* The region that feedback chooses for `site` each time that `node` runs: see enum trust. */
+static struct node *region_on_trial(struct placer *placer, struct node *node, uint32_t number,
+                                    struct node *owner)
+{
+    struct graph *graph = placer->graph;
+    struct allocation_site *site = allocation_site_at(number);
+    struct node *context = owner ? insert(node, NODE(graph, OP_OWNER_REGION, JAVA_INT, owner))
+                                 : method_context(placer);
+    if (owner)
+        site->trust = site->first_trust = TRUST_IN_LOCAL_CONTEXT;
+    struct node *trust =
         insert(node, NODE(graph, OP_LOAD_RAW, JAVA_INT, constant_of(graph, JAVA_REFERENCE, 0),
-                          address_constant(graph, &allocation_site_at(site)->request)));
-    request->memory_type = is_call ? JAVA_INT : JAVA_BYTE;
-    if (!owner)
-        return request;
-    struct node *mask = insert(node, NODE(graph, OP_OWNER_REGION, JAVA_INT, owner));
-    if (is_call)
-        mask = combine(graph, node, OP_OR, mask, int_constant(graph, ~REQUEST_REGION_MASK));
-    return combine(graph, node, OP_AND, request, mask);
+                          address_constant(graph, &site->trust)));
+    trust->memory_type = context ? JAVA_INT : JAVA_BYTE;
+    if (!context)
+        return trust;
+    return combine(graph, node, OP_AND,
+                   combine(graph, node, OP_SHIFT_RIGHT_UNSIGNED, trust, context),
+                   int_constant(graph, REQUEST_LOCAL));
 }
 
 static void stamp_with_callers_site(struct placer *placer, struct node *object)
@@ -168,11 +200,10 @@ static void place_allocation(struct placer *placer, struct node *node)
     if (choice.placement == PLACE_LOCAL) {
         node->inputs[0] = int_constant(graph, REQUEST_LOCAL);
     } else if (choice.placement == PLACE_WITH_RESULT) {
-        node->inputs[0] = combine(graph, node, OP_AND, callers_request(placer),
-                                  int_constant(graph, REQUEST_REGION_MASK));
+        node->inputs[0] = callers_region(placer);
         stamp_with_callers_site(placer, node);
     } else {
-        node->inputs[0] = load_request(graph, node, allocation->site, choice.owner);
+        node->inputs[0] = region_on_trial(placer, node, allocation->site, choice.owner);
     }
     expect_garbage(&placer->garbage, placer->analysis, node, (float)expected_size(node));
 }
@@ -198,7 +229,8 @@ static struct node *request_for_result(struct placer *placer, struct node *call)
     expect_garbage(&placer->garbage, placer->analysis, call,
                    freshness == OFTEN_FRESH ? TYPICAL_RESULT_BYTES : UNKNOWN_RESULT_BYTES);
     uint32_t site = create_site(placer->graph, "the result of", callee_name(call), call->position);
-    return load_request(placer->graph, call, site, choice.owner);
+    return combine(placer->graph, call, OP_OR, region_on_trial(placer, call, site, choice.owner),
+                   int_constant(placer->graph, (int32_t)(site << REQUEST_SITE_SHIFT)));
 }
 
 static void place_result(struct placer *placer, struct node *call)

@@ -42,7 +42,7 @@ static struct node *add_scope_operation(struct graph *graph, struct node *next,
     return node;
 }
 
-static struct node *after_definitions(const struct block *block)
+struct node *after_definitions(const struct block *block)
 {
     struct node *node = block->first;
     while (node->operation == OP_PHI || node->operation == OP_PARAMETER ||
