@@ -107,6 +107,18 @@ public final class ValuePasses {
     @Expect("0 guard")
     static int positiveDivisorIsNotChecked(int x, int y) { return y > 0 ? x / y : 0; }
 
+    @Expect("0 branch")
+    static Object noObjectIsOfAPrimitiveClass(Object o) { return o.getClass() == int.class ? o : "other"; }
+
+    @Expect({"0 branch", "0 call"})
+    static int noObjectIsOfAnInterface(Object o) { return o.getClass() == Runnable.class ? o.hashCode() : 0; }
+
+    @Expect("1 select")
+    static boolean anObjectMayBeOfAnArrayClass(Object o) { return o.getClass() == int[].class; }
+
+    @Expect("0 is_instance")
+    static Object onlyNullCastsToAPrimitive(Object o, boolean b) { return b ? "other" : int.class.cast(o); }
+
     // Value numbering
 
     @Expect("1 multiply")

@@ -148,6 +148,15 @@ static unsigned derived_order(const struct emitter *emitter, const struct node *
     return ANY_ORDER;
 }
 
+/* As in `object.getClass() == int.class`. The lattice of facts has no place for such a class. */
+static bool expects_impossible_class(const struct comparison *comparison)
+{
+    if (comparison->left->operation != OP_LOAD_CLASS || !is_constant(comparison->right))
+        return false;
+    const struct class *class = comparison->right->address;
+    return class->is_primitive || class_is_interface(class);
+}
+
 static void restrict_integers(const struct emitter *emitter, const struct comparison *comparison,
                               struct outcomes *outcomes)
 {
@@ -157,6 +166,8 @@ static void restrict_integers(const struct emitter *emitter, const struct compar
         outcomes, (left.low < right.high ? IF_LESS : 0) | (left.high > right.low ? IF_GREATER : 0) |
                       (left.low <= right.high && left.high >= right.low ? IF_EQUAL : 0));
     restrict_outcomes(outcomes, derived_order(emitter, comparison->left, comparison->right));
+    if (expects_impossible_class(comparison))
+        restrict_outcomes(outcomes, IF_NOT_EQUAL);
     if (left.low >= 0 && right.low >= 0)
         outcomes->as_signed = outcomes->as_unsigned &= outcomes->as_signed;
     else if (left.high < 0 && right.low >= 0)
