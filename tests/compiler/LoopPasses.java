@@ -2,6 +2,11 @@ import winnow.Markers;
 
 /** Unrolling, invariant motion, hoisting of range checks, and polls. */
 public final class LoopPasses {
+    static final class Holder {
+        int[] data;
+    }
+
+    private static final Holder[] LOADS_THE_CLASS = {new Holder()};
     private static int factor = 3;
     private static volatile int shared = 1;
 
@@ -97,6 +102,21 @@ public final class LoopPasses {
     static void storeCheckStaysBehindAClassTest(Object o, Object value, byte count) {
         o.getClass();
         for (int i = 0; i < count; i++) if (o instanceof Object[] a) a[0] = value;
+    }
+
+    /** The second load of the element is the first, whose class only the array's test shows. */
+    @Expect("1 load_field in loops")
+    static int loadStaysBehindATestOfItsArray(Object[] a, byte count) {
+        int sum = a[0] == null ? 1 : 0;
+        for (int i = 0; i < count && a instanceof Holder[] holders; i++) sum += holders[0].data.length;
+        return sum;
+    }
+
+    @Expect("0 load_field in loops")
+    static int loadOfAKnownClassMovesPastAnyTest(Object[] a, byte count) {
+        int sum = 0;
+        for (int i = 0; i < count && a instanceof String[]; i++) sum += factor;
+        return sum;
     }
 
     // Range checks

@@ -5,6 +5,7 @@
  * place, and takes along new guards that make it safe; simplification drops those already made. */
 #include "jit/optimizing/loops.h"
 #include "jit/optimizing/writes.h"
+#include "vm/well_known.h"
 
 struct hoisting {
     struct graph *graph;
@@ -13,6 +14,9 @@ struct hoisting {
     struct node *state; /* Null if no guard may move. */
     struct node *end;   /* Of the block before the loop. */
     node_list tested;   /* Objects whose class may be known only from a test that stays. */
+    /* One of those is invariant and may be an array. Its test then shows the class of its elements,
+     * for whose loads other values may by now stand. */
+    bool has_tested_array;
 };
 
 static bool is_tested(const struct hoisting *hoisting, const struct node *object)
@@ -30,9 +34,25 @@ static void note_test(struct hoisting *hoisting, const struct node *test)
         struct node *operand = test->inputs[i];
         if (operand->operation == OP_IS_INSTANCE || operand->operation == OP_LOAD_CLASS)
             operand = operand->inputs[0];
-        if (operand->type == JAVA_REFERENCE && !is_tested(hoisting, operand))
-            VECTOR_PUSH(hoisting->graph->arena, &hoisting->tested, operand);
+        if (operand->type != JAVA_REFERENCE || is_tested(hoisting, operand))
+            continue;
+        VECTOR_PUSH(hoisting->graph->arena, &hoisting->tested, operand);
+        hoisting->has_tested_array |=
+            is_invariant(hoisting->loop, operand) &&
+            facts_is_instance(operand->facts, known_classes[KNOWN_object_array]) != NO;
     }
+}
+
+/* Whether it may take a test that stays to know that the object has this field; or, if that is
+ * null, that it is an array. */
+static bool is_doubtful(const struct hoisting *hoisting, const struct node *object,
+                        const struct field *field)
+{
+    const struct class *class = object->facts.class;
+    bool is_evident =
+        class && (field ? field->access & ACCESS_STATIC || class_is_subtype(class, field->holder)
+                        : class_is_array(class));
+    return is_tested(hoisting, object) || (hoisting->has_tested_array && !is_evident);
 }
 
 static void add_guard(struct hoisting *hoisting, struct comparison comparison)
@@ -50,7 +70,7 @@ static bool secure_access(struct hoisting *hoisting, struct node *node)
     struct node *object = node->inputs[0];
     bool needs_guards = !object->facts.is_non_null || node->operation == OP_LOAD_ELEMENT;
     if ((needs_guards && !hoisting->state) ||
-        (node->operation != OP_LOAD_CLASS && is_tested(hoisting, object)))
+        (node->operation != OP_LOAD_CLASS && is_doubtful(hoisting, object, node->field)))
         return false;
     if (!object->facts.is_non_null)
         add_guard(hoisting,
@@ -77,7 +97,7 @@ static bool reads_doubtful_element(const struct hoisting *hoisting, const struct
 {
     const struct node *address = load->inputs[1];
     return address->inputs[1]->integer == offsetof(struct class, element) &&
-           is_tested(hoisting, address->inputs[0]->inputs[0]);
+           is_doubtful(hoisting, address->inputs[0]->inputs[0], NULL);
 }
 
 /* Makes the guards that the node needs, if it may move. */
