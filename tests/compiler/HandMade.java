@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Random;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
@@ -27,7 +28,9 @@ public final class HandMade {
                 continue;
             }
             int opcode = Opcodes.class.getField(words[0].toUpperCase()).getInt(null);
-            if (words.length == 1) {
+            if (opcode == NEWARRAY) {
+                method.visitIntInsn(opcode, T_INT);
+            } else if (words.length == 1) {
                 method.visitInsn(opcode);
             } else if (opcode == IINC) {
                 method.visitIincInsn(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
@@ -50,6 +53,23 @@ public final class HandMade {
         HARNESS.requireEqual("unbalanced locks", Graphs.rejection(method, null, ""), name);
     }
 
+    /** Blocks that jump anywhere while local 0, which is fuel, lasts. */
+    private static String tangle(Random random) {
+        String[] work = {
+            "iinc 2 3", "iload 2, iload 3, ixor, istore 3", "iload 3, iconst_3, imul, istore 2",
+            "iload 2, iload 3, istore 2, istore 3", "aload 1, iconst_1, iload 2, iastore",
+            "aload 1, iconst_1, iaload, iload 3, iadd, istore 3",
+            "aload 1, iload 2, iconst_3, iand, iaload, istore 3", "iconst_2, newarray, astore 1"};
+        int blocks = 3 + random.nextInt(6);
+        StringBuilder code = new StringBuilder("iconst_1, istore 2, iload 0, istore 3, ");
+        for (int i = 0; i < blocks; i++) {
+            code.append("b%d:, iinc 0 -1, iload 0, iflt end, %s, iload %d, iconst_%d, iand, ifeq b%d, ".formatted(
+                    i, work[random.nextInt(work.length)], random.nextInt(2) * 3, 1 + random.nextInt(5),
+                    random.nextInt(blocks)));
+        }
+        return code + "goto b" + random.nextInt(blocks) + ", end:, iload 2, iload 3, isub, ireturn";
+    }
+
     public static void main(String[] arguments) throws Exception {
         compiles("loopWithTwoEntries", "(BZ)I", """
                 iconst_1, istore 2, iload 1, ifne second,
@@ -66,6 +86,9 @@ public final class HandMade {
                 a:, iinc 2 1, aload 0, iload 2, iaload, iflt c,
                 b:, aload 0, iload 2, iaload, iconst_1, iand, ifeq a,
                 c:, iinc 2 1, iload 2, iconst_5, if_icmplt b, iload 2, ireturn""");
+        for (int seed = 0; seed < (arguments.length > 0 ? Integer.parseInt(arguments[0]) : 25); seed++) {
+            compiles("tangle" + seed, "(B[I)I", tangle(new Random(seed)));
+        }
         compiles("loopCarriesTheOperandStack", "(B)I", """
                 iconst_1, again:, iconst_3, imul, iinc 0 -1, iload 0, ifgt again, ireturn""");
         compiles("tangleWithinALock", "(Ljava/lang/Object;BZ)I", """
