@@ -72,6 +72,13 @@ enum opcode binary_opcode(enum operation operation)
     return opcodes[operation];
 }
 
+bool sets_flags_by_result(const struct instruction *instruction)
+{
+    enum opcode opcode = instruction->opcode;
+    return instruction->emit == emit_two_operand &&
+           (opcode == X_AND || opcode == X_OR || opcode == X_XOR);
+}
+
 void select_binary(struct selection *selection, struct node *node)
 {
     select_two_operand(selection, node, emit_two_operand)->opcode = binary_opcode(node->operation);

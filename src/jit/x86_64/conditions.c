@@ -124,6 +124,35 @@ void use_condition(struct selection *selection)
     }
 }
 
+static bool compares_registers(const struct instruction *self)
+{
+    return (self->opcode == X_CMP || self->opcode == X_UCOMIS) && !self->address.is_access;
+}
+
+/* The instruction that ran just before, with nothing in between, or null. */
+static const struct instruction *just_before(struct assembler *out, const struct instruction *self)
+{
+    const block_list *predecessors = &self->node->block->predecessors;
+    if (self->moves || (!self->previous && predecessors->count != 1))
+        return NULL;
+    return self->previous ?: machine_block_of(emitter_of(out)->code, predecessors->items[0])->last;
+}
+
+/* Whether the flags are already those that its comparison would set. */
+static bool has_flags(struct assembler *out, const struct instruction *self)
+{
+    const struct instruction *before = just_before(out, self);
+    if (!before || !compares_registers(self))
+        return false;
+    const struct machine_value *left = self->inputs[0].value, *right = self->inputs[1].value;
+    enum operation operation = before->node->operation;
+    if (operation == OP_BRANCH || operation == OP_GUARD)
+        return before->opcode == self->opcode && compares_registers(before) &&
+               before->inputs[0].value == left && before->inputs[1].value == right;
+    return before->result == left && is_immediate_of(right->node, 0) &&
+           sets_flags_by_result(before);
+}
+
 enum condition_code emit_condition(struct assembler *out, const struct instruction *self,
                                    label if_true, label if_false)
 {
@@ -131,6 +160,8 @@ enum condition_code emit_condition(struct assembler *out, const struct instructi
         return self->condition == CC_EQUAL
                    ? emit_instance_test(out, self, if_true, if_false)
                    : negated(emit_instance_test(out, self, if_false, if_true));
+    if (has_flags(out, self))
+        return self->condition;
     if (self->opcode == FIXED_OUTCOME) {
         emit(out, X_TEST, 8, RSP, in_register(RSP));
         return self->condition;

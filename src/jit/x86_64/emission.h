@@ -128,6 +128,8 @@ enum condition_code emit_condition(struct assembler *out, const struct instructi
                                    label if_true, label if_false);
 enum condition_code emit_instance_test(struct assembler *out, const struct instruction *self,
                                        label if_true, label if_false);
+/* Whether it leaves the flags as comparing its result with 0 would. */
+bool sets_flags_by_result(const struct instruction *instruction);
 /* Extends into a whole int, or just moves. */
 void emit_extension(struct assembler *out, enum java_type type, int target, struct place source);
 /* From the memory that holds an object's `type`. */

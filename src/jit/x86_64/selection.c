@@ -76,6 +76,27 @@ static void note_inputs(struct selection *selection, node_list *work, struct nod
         mark_live(selection, work, user->state);
 }
 
+/* When a guard fails, the value that it tests may be known. The state then need not hold it, which
+ * lets the guard absorb its computation. */
+static void simplify_failing_state(struct graph *graph, struct node *guard)
+{
+    struct node *tested = guard->inputs[0], *known = guard->inputs[1];
+    if (tested->operation == OP_IS_INSTANCE && guard->condition == IF_EQUAL &&
+        (is_immediate_of(known, 0) || is_immediate_of(known, 1)))
+        known = int_constant(graph, !known->integer);
+    else if (guard->condition != IF_NOT_EQUAL || !is_immediate(known) ||
+             known->type == JAVA_REFERENCE)
+        return;
+    const struct node *shared = guard->state;
+    for (uint32_t i = 0; i < shared->input_count; i++) {
+        if (shared->inputs[i] != tested)
+            continue;
+        if (guard->state == shared)
+            guard->state = node_copy(graph, shared);
+        guard->state->inputs[i] = known;
+    }
+}
+
 static void find_live_nodes(struct selection *selection)
 {
     node_list work = {0};
@@ -245,7 +266,13 @@ static void select_block(struct selection *selection, struct machine_block *bloc
 void select_instructions(struct selection *selection)
 {
     struct machine_code *code = selection->code;
-    const struct graph *graph = code->graph;
+    struct graph *graph = code->graph;
+    FOR_EACH_BLOCK(block, graph) {
+        FOR_EACH_NODE(node, block) {
+            if (node->operation == OP_GUARD)
+                simplify_failing_state(graph, node);
+        }
+    }
     selection->notes = ARENA_ARRAY(code->arena, struct node_note, graph->node_count);
     code->values = ARENA_ARRAY(code->arena, struct machine_value *, graph->node_count);
     code->blocks = ARENA_ARRAY(code->arena, struct machine_block, graph->blocks.count);
