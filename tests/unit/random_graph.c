@@ -31,6 +31,7 @@ struct builder {
     int budget;
     struct path path;
     struct position *position;
+    struct node *int_parameter;
 };
 
 uint64_t random_next(uint64_t *state)
@@ -306,6 +307,20 @@ static void add_arms(struct builder *builder, uint32_t count, int depth)
     }
 }
 
+/* As an inlined method that returns a boolean leaves it. */
+static void add_branch_on_phi(struct builder *builder, int depth)
+{
+    add_comparison(builder, OP_BRANCH, JAVA_VOID, NULL, NULL);
+    add_arms(builder, 2, depth);
+    struct node *phi = phi_create(builder->graph, builder->path.block, JAVA_INT);
+    node_add_input(builder->graph, phi, int_constant(builder->graph, (int32_t)below(builder, 2)));
+    node_add_input(builder->graph, phi,
+                   below(builder, 2) ? builder->int_parameter : int_constant(builder->graph, 0));
+    ADD(builder, OP_BRANCH, JAVA_VOID, phi, int_constant(builder->graph, 0))->condition =
+        below(builder, 8);
+    add_arms(builder, 2, depth);
+}
+
 static void add_switch(struct builder *builder, int depth)
 {
     uint32_t arms = 2 + below(builder, 5), count = 1 + below(builder, LONGEST_SWITCH);
@@ -352,7 +367,7 @@ static void add_loop(struct builder *builder, int depth)
 
 static void add_statement(struct builder *builder, int depth)
 {
-    uint32_t choice = below(builder, depth < DEEPEST ? 20 : 15);
+    uint32_t choice = below(builder, depth < DEEPEST ? 21 : 15);
     enum java_type type = types[below(builder, COUNT_OF(types))];
     if (choice < 9) {
         struct node *value = expression(builder, type, (int)below(builder, 4));
@@ -368,6 +383,8 @@ static void add_statement(struct builder *builder, int depth)
         add_arms(builder, 2, depth + 1);
     } else if (choice < 19) {
         add_loop(builder, depth + 1);
+    } else if (choice < 20) {
+        add_branch_on_phi(builder, depth + 1);
     } else {
         add_switch(builder, depth + 1);
     }
@@ -390,6 +407,8 @@ static void add_parameters(struct builder *builder)
         struct node *parameter =
             append(builder, node_create(builder->graph, OP_PARAMETER, random_parameters[index], 0));
         parameter->integer = index;
+        if (parameter->type == JAVA_INT)
+            builder->int_parameter = parameter;
         for (uint32_t i = 0; i < builder->variable_count; i++) {
             struct node **variable = &builder->path.variables[i];
             if (types[i % COUNT_OF(types)] == parameter->type && (!*variable || below(builder, 2)))

@@ -149,6 +149,7 @@ struct machine_block {
     struct move *edge_moves;
 
     /* The layout's. */
+    struct machine_block *sequel;      /* Where its final jump goes: its successor, or past that. */
     struct machine_block *destination; /* Itself, or for an empty block where it leads. */
     struct machine_block *next;        /* In the code. */
     bool is_aligned;

@@ -108,7 +108,7 @@ void emit_jump_if(struct assembler *out, enum condition_code code, label target)
     } else if (code == CC_NOT_ORDERED_EQUAL) {
         add_jump(out, CC_NOT_EQUAL, target);
         add_jump(out, CC_PARITY, target);
-    } else {
+    } else if (code != CC_NEVER) {
         add_jump(out, code, target);
     }
 }

@@ -35,6 +35,7 @@ enum __attribute__((packed)) condition_code {
     CC_ORDERED_EQUAL,
     CC_NOT_ORDERED_EQUAL,
     CC_ALWAYS,
+    CC_NEVER,
 };
 
 static inline enum condition_code negated(enum condition_code code)

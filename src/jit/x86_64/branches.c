@@ -10,12 +10,12 @@ static const struct block *successor(const struct instruction *self, int index)
     return self->node->block->successors.items[index];
 }
 
-static void emit_edge(struct assembler *out, const struct instruction *self)
+static void emit_edge(struct assembler *out, UNUSED const struct instruction *self)
 {
     for (const struct move *move = emitter_of(out)->block->edge_moves; move; move = move->next)
         add_transfer(out, move->source, move->from, location_of(move->target, move->to));
     emit_transfers(out);
-    emit_jump_to_block(out, successor(self, 0));
+    emit_jump_to_block(out, emitter_of(out)->block->sequel->block);
 }
 
 void select_jump(struct selection *selection, UNUSED struct node *node)
@@ -56,7 +56,9 @@ bool is_left_to_trap(const struct instruction *instruction)
 {
     const struct instruction *guard = instruction->next;
     enum operation operation = instruction->node->operation;
-    bool is_simple = operation == OP_COMPARE || operation == OP_ADD || operation == OP_SUBTRACT;
+    /* These have no slow paths of their own. */
+    bool is_simple = operation == OP_COMPARE || operation == OP_SELECT || operation == OP_NARROW ||
+                     operation == OP_ADD || operation == OP_SUBTRACT || operation == OP_AND;
     if (!is_simple || guard->node->operation != OP_GUARD || guard->moves ||
         guard->temporary_count || guard->null_guard || instruction->null_guard ||
         instruction->result->is_always_home)

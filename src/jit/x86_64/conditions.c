@@ -1,5 +1,5 @@
-/* Comparisons. One is always part of the instruction that acts on it, so the flags are never live
- * between instructions. */
+/* Comparisons. One is always part of the instruction that acts on it, so no move can come
+ * between the two. */
 #include "jit/x86_64/emission.h"
 
 enum {
@@ -133,7 +133,8 @@ static bool compares_registers(const struct instruction *self)
 static const struct instruction *just_before(struct assembler *out, const struct instruction *self)
 {
     const block_list *predecessors = &self->node->block->predecessors;
-    if (self->moves || (!self->previous && predecessors->count != 1))
+    if (self->moves || out->section != &out->sections[SECTION_MAIN] ||
+        (!self->previous && predecessors->count != 1))
         return NULL;
     return self->previous ?: machine_block_of(emitter_of(out)->code, predecessors->items[0])->last;
 }

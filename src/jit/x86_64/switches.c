@@ -68,7 +68,8 @@ static struct run *heaviest(struct run *runs, uint32_t count)
     return best;
 }
 
-static void emit_search(const struct search *search, struct run *runs, uint32_t count)
+/* Returns whether it runs off its end when no case matches. */
+static bool emit_search(const struct search *search, struct run *runs, uint32_t count)
 {
     if (count <= FEW_RUNS) {
         for (uint32_t i = 0; i < count; i++) {
@@ -76,8 +77,7 @@ static void emit_search(const struct search *search, struct run *runs, uint32_t 
             emit_run_test(search, likeliest);
             likeliest->weight = -1;
         }
-        emit_jump(search->out, search->otherwise);
-        return;
+        return true;
     }
     float total = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -86,7 +86,7 @@ static void emit_search(const struct search *search, struct run *runs, uint32_t 
         if (heaviest(runs, count)->weight > total / 2)
             emit_run_test(search, heaviest(runs, count));
         emit_table(search, runs, count);
-        return;
+        return false;
     }
     uint32_t split = 1;
     for (float below = runs[0].weight;
@@ -95,9 +95,10 @@ static void emit_search(const struct search *search, struct run *runs, uint32_t 
     label upper = label_create(search->out);
     emit_binary(search->out, X_CMP, 4, in_register(search->key), immediate(runs[split].low));
     emit_jump_if(search->out, CC_NOT_LESS, upper);
-    emit_search(search, runs, split);
+    if (emit_search(search, runs, split))
+        emit_jump(search->out, search->otherwise);
     label_bind(search->out, upper);
-    emit_search(search, runs + split, count - split);
+    return emit_search(search, runs + split, count - split);
 }
 
 static void emit_switch(struct assembler *out, const struct instruction *self)
@@ -124,7 +125,8 @@ static void emit_switch(struct assembler *out, const struct instruction *self)
         runs[count - 1].weight += successor->probability / (float)key_counts[entry->successor] +
                                   0.05f / (float)cases->count;
     }
-    emit_search(&search, runs, count);
+    if (emit_search(&search, runs, count))
+        emit_jump_to_block(out, successors->items[0]);
 }
 
 void select_switch(struct selection *selection, struct node *node)

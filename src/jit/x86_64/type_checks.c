@@ -98,7 +98,7 @@ static enum condition_code emit_secondary_test(struct assembler *out,
     emit_unary(out, X_INC, 4, in_register(index));
     emit_secondary_search(out, self, if_true, if_false);
     enter_section(out, SECTION_MAIN);
-    return CC_EQUAL;
+    return CC_ALWAYS;
 }
 
 enum condition_code emit_instance_test(struct assembler *out, const struct instruction *self,
@@ -129,7 +129,10 @@ static void emit_is_instance(struct assembler *out, const struct instruction *se
     label if_true = label_create(out), done = label_create(out);
     emit_clear(out, result_register(self));
     enum condition_code code = emit_instance_test(out, self, if_true, done);
-    emit_conditional(out, X_SET, code, 1, ABSENT, result_place(self));
+    if (code == CC_ALWAYS)
+        emit_load_integer(out, result_register(self), 1);
+    else
+        emit_conditional(out, X_SET, code, 1, ABSENT, result_place(self));
     label_bind(out, done);
     enter_section(out, SECTION_SLOW);
     label_bind(out, if_true);
