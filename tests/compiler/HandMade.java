@@ -10,7 +10,7 @@ import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
 import jdk.internal.org.objectweb.asm.Opcodes;
 
-/** Bytecode that javac never makes: irreducible loops, odd locking, and stores that truncate. */
+/** Bytecode that javac never makes: irreducible loops, odd locking, and unusual stores. */
 public final class HandMade {
     private static final Harness HARNESS = new Harness().withValues(Number.class, 1, 2L);
     private static int classCount;
@@ -18,7 +18,9 @@ public final class HandMade {
     /** Instructions are separated by commas, and "name:" is a label. */
     private static Method assemble(String name, String descriptor, String code) throws Exception {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        writer.visit(V1_5, ACC_PUBLIC, "Made" + classCount++, null, "java/lang/Object", null);
+        String owner = "Made" + classCount++;
+        writer.visit(V1_5, ACC_PUBLIC, owner, null, "java/lang/Object", null);
+        writer.visitField(ACC_STATIC | ACC_FINAL, "fixed", "I", null, null);
         MethodVisitor method = writer.visitMethod(ACC_STATIC, name, descriptor, null, null);
         Map<String, Label> labels = new HashMap<>();
         for (String instruction : code.strip().split(",\\s*")) {
@@ -30,6 +32,8 @@ public final class HandMade {
             int opcode = Opcodes.class.getField(words[0].toUpperCase()).getInt(null);
             if (opcode == NEWARRAY) {
                 method.visitIntInsn(opcode, T_INT);
+            } else if (opcode == GETSTATIC || opcode == PUTSTATIC) {
+                method.visitFieldInsn(opcode, owner, words[1], "I");
             } else if (words.length == 1) {
                 method.visitInsn(opcode);
             } else if (opcode == IINC) {
@@ -106,6 +110,8 @@ public final class HandMade {
                     "aload 0, iconst_0, iload 1, ?astore, aload 0, iconst_0, ?aload, ireturn".replace("?", kind[1]));
             compiles("resultTruncates", "(I)" + kind[0], "iload 0, ireturn");
         }
+
+        compiles("oldClassWritesItsFinalField", "(I)I", "iload 0, putstatic fixed, getstatic fixed, ireturn");
 
         isLeftToTheInterpreter("returnsLocked", "aload 0, monitorenter, return");
         isLeftToTheInterpreter("unlocksWithoutLocking", "aload 0, monitorexit, return");

@@ -1,4 +1,5 @@
 /* Loads and type tests whose result is known: from constants, from facts, or from an allocation. */
+#include "classfile/bytecode.h"
 #include "jit/compilation.h"
 #include "jit/emitter/emitter.h"
 #include "vm/loader.h"
@@ -24,6 +25,34 @@ bool field_is_trusted_final(const struct field *field)
     return holder->is_hidden || holder->file->is_record || is_in_closed_package(holder);
 }
 
+/* Looks at every byte, so an operand may pass for the instruction, which does no harm. */
+static bool may_store_static(const struct bytecode *code, const struct field *field)
+{
+    const struct constant_pool *pool = &field->holder->file->pool;
+    const uint8_t *end = code->bytes + code->length;
+    for (const uint8_t *at = code->bytes;
+         (at = memchr(at, BYTECODE_PUTSTATIC, (size_t)(end - at))) && end - at > 2; at++) {
+        uint32_t index = at[1] << 8 | at[2];
+        if (pool_tag_at(pool, index) == POOL_FIELD && pool_member(pool, index).name == field->name)
+            return true;
+    }
+    return false;
+}
+
+/* Before Java 9, any method of a class may write its final fields. */
+static bool may_be_written_again(const struct field *field)
+{
+    const struct class *holder = field->holder;
+    for (uint32_t i = 0; holder->file->major_version < VERSION_JAVA_9 && i < holder->method_count;
+         i++) {
+        const struct method *method = &holder->methods[i];
+        if (method->code && method->name != SYMBOL("<clinit>") &&
+            may_store_static(method->code, field))
+            return true;
+    }
+    return false;
+}
+
 static bool is_constant_field(const struct field *field)
 {
     if (!(field->access & ACCESS_STATIC))
@@ -32,7 +61,8 @@ static bool is_constant_field(const struct field *field)
     /* System.in, out and err are final, yet they change. */
     bool is_stream =
         field->holder->name == SYMBOL("java/lang/System") && field->type == JAVA_REFERENCE;
-    return field->access & ACCESS_FINAL && field->holder->state == CLASS_INITIALIZED && !is_stream;
+    return field->access & ACCESS_FINAL && field->holder->state == CLASS_INITIALIZED &&
+           !is_stream && !may_be_written_again(field);
 }
 
 /* Null if it is zero and may yet change. `holder` is a constant object or null. */
