@@ -51,12 +51,13 @@ static void run_named_pass(struct graph *graph, const char *name)
              arena_format(graph->arena, "no pass is called %s", name));
 }
 
-static void require_sound(struct graph *graph)
+static const char *verified_text(struct graph *graph)
 {
-    const char *fault = ir_find_fault(graph);
+    const char *text = text_of(graph, NULL), *fault = ir_find_fault(graph);
     if (fault)
         bail_out(graph->compilation, BAILOUT_PERMANENT,
-                 arena_format(graph->arena, "%s\n%s", fault, text_of(graph, NULL)));
+                 arena_format(graph->arena, "%s\n%s", fault, text));
+    return text;
 }
 
 /* Null if it bails out. */
@@ -68,14 +69,14 @@ static const char *transform(struct compilation *compilation, const char *text, 
         bail_out(compilation, BAILOUT_PERMANENT, "the method has no bytecode");
     struct graph *graph = compilation->graph =
         text ? ir_parse(compilation, text, &(struct glossary){0}) : build_graph(compilation);
-    require_sound(graph);
+    const char *graphs = verified_text(graph);
     word_list words = {0};
     text_split_words(graph->arena, names, &words);
     VECTOR_FOR_EACH(name, &words) {
         run_named_pass(graph, *name);
-        require_sound(graph);
+        graphs = arena_format(graph->arena, "%s\n%s", graphs, verified_text(graph));
     }
-    return text_of(graph, NULL);
+    return graphs;
 }
 
 static union value run_passes(struct white_box_call *call)

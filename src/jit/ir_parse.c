@@ -188,7 +188,7 @@ static struct allocation *allocation_named(struct reader *reader, const char *wo
 
 static enum java_type type_lettered(struct reader *reader, char letter)
 {
-    for (enum java_type type = 0; type < JAVA_TYPE_COUNT; type++) {
+    for (unsigned type = 0; type < JAVA_TYPE_COUNT; type++) {
         if (letter && java_types[type].letter == letter)
             return type;
     }
@@ -366,7 +366,7 @@ static struct node *read_operation(struct reader *reader, const char *name, enum
 
 static enum trap trap_named(struct reader *reader, const char *name)
 {
-    for (enum trap trap = 0; trap < TRAP_COUNT; trap++) {
+    for (unsigned trap = 0; trap < TRAP_COUNT; trap++) {
         if (strcmp(name, trap_name(trap)) == 0)
             return trap;
     }

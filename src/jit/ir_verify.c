@@ -30,8 +30,8 @@ static inline void expect(struct verifier *verifier, bool holds, const char *wha
 static void check_available(struct verifier *verifier, const struct node *value,
                             const struct block *at)
 {
-    expect(verifier, value && value->type != JAVA_VOID && !value->replacement,
-           "an input is missing");
+    if (!value || value->type == JAVA_VOID || value->replacement)
+        report(verifier, "an input is missing");
     if (is_constant(value))
         return;
     const struct block *home = value->block;

@@ -31,12 +31,10 @@ import java.util.regex.Pattern;
 /** Looks at the compiler's graphs, as text. */
 public final class Graphs {
     private static final Pattern NAME = Pattern.compile("(?<=^|[\\s\\[#])(v|s|b|object)\\d+");
-    private static final Pattern INCIDENTAL =
-            Pattern.compile("  ;.*|(?<=scopes_enter) \\d+|(?<=load_raw byte #null) #\\d+L");
     private static final Pattern DETAILS =
             Pattern.compile("  \\[s.*| \\w+=(\".*?\"|\\S+)| non_null| unwinds");
 
-    private final Harness harness = new Harness();
+    public final Harness harness = new Harness();
 
     /** Checks each method's expectations and then its results; given names, only those methods'. */
     public static void checkAll(Class<?> type, String... names) {
@@ -54,14 +52,20 @@ public final class Graphs {
         return harness;
     }
 
-    public static String after(Method method, String passes) {
-        return Harness.VM.runCompilerPasses(method, null, passes);
+    /** The graph after the passes. Without a text, it is built from the method. */
+    public static String after(Method method, String text, String passes) {
+        String[] stages = stages(method, text, passes);
+        return stages[stages.length - 1];
     }
 
-    /** Without comments and allocation sites, and with names numbered in the order of appearance. */
+    private static String[] stages(Method method, String text, String passes) {
+        return Harness.VM.runCompilerPasses(method, text, passes).split("\n\n");
+    }
+
+    /** Without comments, and with names numbered in the order of appearance. */
     public static String canonical(String graph) {
         Map<String, String> names = new HashMap<>();
-        return NAME.matcher(INCIDENTAL.matcher(graph).replaceAll("")).replaceAll(
+        return NAME.matcher(graph.replaceAll("  ;.*", "").strip()).replaceAll(
                 name -> names.computeIfAbsent(name.group(), unused -> name.group(1) + names.size()));
     }
 
@@ -96,7 +100,8 @@ public final class Graphs {
 
     private void checkGraphs(Method method) {
         for (Expect expect : method.getAnnotationsByType(Expect.class)) {
-            String graph = after(method, expect.after());
+            String[] stages = stages(method, null, expect.after() + " reparse");
+            String graph = stages[stages.length - 2];
             String place = method.getName() + " after \"" + expect.after() + "\": ";
             for (String claim : expect.value()) {
                 String[] parts = claim.split(" ", 2);
@@ -106,10 +111,10 @@ public final class Graphs {
             }
             if (!expect.sameAs().isEmpty()) {
                 Method model = Harness.method(method.getDeclaringClass(), expect.sameAs());
-                harness.requireEqual(shape(after(model, expect.after())), shape(graph), place);
+                harness.requireEqual(shape(after(model, null, expect.after())), shape(graph), place);
             }
             harness.requireEqual(canonical(graph),
-                    canonical(after(method, expect.after() + " reparse")), place + "printed and parsed");
+                    canonical(stages[stages.length - 1]), place + "printed and parsed");
         }
     }
 }

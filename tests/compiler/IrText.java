@@ -19,7 +19,7 @@ public final class IrText {
     }
 
     private static String shapeAfter(String text, String passes) {
-        return Graphs.shape(Harness.VM.runCompilerPasses(HOST, text, passes));
+        return Graphs.shape(Graphs.after(HOST, text, passes));
     }
 
     private static void becomes(String before, String passes, String after) {
@@ -65,7 +65,7 @@ public final class IrText {
                 """;
         for (String text : new String[] {full, "\ufeff; a comment's line\r\n\r\n" + full.replace("\n", "\r\n")}) {
             HARNESS.requireEqual(Graphs.canonical(full),
-                    Graphs.canonical(Harness.VM.runCompilerPasses(HOST, text, "reparse")), "round trip");
+                    Graphs.canonical(Graphs.after(HOST, text, "reparse")), "round trip");
         }
         HARNESS.requireEqual("line 1: there is no block", Graphs.rejection(HOST, "", ""), "no text");
         HARNESS.requireEqual("no pass is called polish", Graphs.rejection(HOST, null, "polish"), "pass");

@@ -4,14 +4,20 @@ import winnow.Markers;
 public final class LoopPasses {
     static final class Holder {
         int[] data;
+
+        @Override
+        public String toString() { return "holder"; }
     }
 
-    private static final Holder[] LOADS_THE_CLASS = {new Holder()};
     private static int factor = 3;
     private static volatile int shared = 1;
 
     public static void main(String[] names) {
-        Graphs.checkAll(LoopPasses.class, names);
+        Holder holder = new Holder();
+        holder.data = new int[2];
+        Graphs graphs = new Graphs();
+        graphs.harness.withValues(Object[].class, null, new Object[] {1}, new Holder[] {holder}, new String[] {"a"});
+        graphs.check(LoopPasses.class, names).finish();
     }
 
     private static void unknown() { Markers.neverInline(); }

@@ -26,7 +26,8 @@ public final class WhiteBox {
 
     /**
      * Parses IR text for the method, or if that is null builds its graph as level 4 does. Then runs
-     * the passes, whose names are separated by spaces, and returns the graph as text.
+     * the passes, whose names are separated by spaces, and returns the graph as text before them
+     * and after each, with empty lines between.
      *
      * @throws IllegalArgumentException for bad text, a broken graph, an unknown pass or a bail-out
      */
