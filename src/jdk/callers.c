@@ -9,27 +9,6 @@
 #include "vm/mm/heap.h"
 #include "vm/well_known.h"
 
-static bool extends_boot_class(const struct class *class, const struct symbol *name)
-{
-    while (class && !(class->name == name && class->loader == boot_loader))
-        class = class->super;
-    return class;
-}
-
-static bool is_boot_method(const struct method *method, const struct symbol *class_name,
-                           const struct symbol *name)
-{
-    return method->name == name && method->holder->name == class_name &&
-           method->holder->loader == boot_loader;
-}
-
-bool method_is_call_carrier(const struct method *method)
-{
-    return method->annotations & ANNOTATION_LAMBDA_FORM ||
-           is_boot_method(method, SYMBOL("java/lang/reflect/Method"), SYMBOL("invoke")) ||
-           extends_boot_class(method->holder, SYMBOL("jdk/internal/reflect/MethodAccessorImpl"));
-}
-
 /* The first frame is getCallerClass, and the second the method that asks. */
 union value reflection_caller_class(struct thread *thread, union value *arguments UNUSED)
 {

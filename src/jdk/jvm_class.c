@@ -60,9 +60,7 @@ static union value is_assignable_from(struct thread *thread, union value *argume
 
 static union value get_superclass(UNUSED struct thread *thread, union value *arguments)
 {
-    const struct class *class = class_of_mirror(arguments[0].reference);
-    bool has_super = class->super && !class_is_interface(class);
-    return (union value){.reference = has_super ? *class->super->mirror : NULL};
+    return (union value){.reference = class_super_mirror(class_of_mirror(arguments[0].reference))};
 }
 
 void class_register_builtins(void)

@@ -65,7 +65,7 @@ static bool fill_executable(struct thread *thread, handle object, const struct m
     struct attribute table = method->info->attributes;
     FIELD(int32_t, *object, EXECUTABLE_OFFSET(*object, slot)) = (int32_t)(method - holder->methods);
     FIELD(int32_t, *object, EXECUTABLE_OFFSET(*object, modifiers)) =
-        method->access & METHOD_MODIFIERS;
+        (method->info ? method->info->access : method->access) & METHOD_MODIFIERS;
     /* Chosen first, because making the values may move the object. */
     uint32_t parameters = EXECUTABLE_OFFSET(*object, parameters);
     uint32_t exceptions = EXECUTABLE_OFFSET(*object, exceptions);

@@ -83,3 +83,7 @@ libwinnow_a_SOURCES += src/vm/verification.c
 libwinnow_a_SOURCES += src/vm/verification.h
 libwinnow_a_SOURCES += src/vm/forced_exception.c
 libwinnow_a_SOURCES += src/vm/forced_exception.h
+libwinnow_a_SOURCES += src/vm/boot_members.c
+libwinnow_a_SOURCES += src/vm/boot_members.h
+libwinnow_a_SOURCES += src/vm/math_functions.c
+libwinnow_a_SOURCES += src/vm/math_functions.h

@@ -216,6 +216,12 @@ extern struct class *primitive_classes[JAVA_TYPE_COUNT]; /* Void included. */
 extern struct class *primitive_array_classes[JAVA_TYPE_COUNT];
 
 struct class *class_of_mirror(const struct object *mirror);
+/* As Class.getSuperclass gives it. */
+static inline struct object *class_super_mirror(const struct class *class)
+{
+    return class->super && !class_is_interface(class) ? *class->super->mirror : NULL;
+}
+
 /* The java.lang.Module. */
 struct object *class_module(const struct class *class);
 /* As Class.getName gives it. Lives as long as the class. */

@@ -2,6 +2,7 @@
 #include "vm/class_construction.h"
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
+#include "vm/math_functions.h"
 #include "vm/mm/barrier.h"
 #include "vm/mm/heap.h"
 #include "vm/mm/roots.h"
@@ -47,6 +48,19 @@ bool class_create_mirror(struct thread *thread, struct class *class)
     return true;
 }
 
+static void replace_math_functions(struct class *class)
+{
+    for (struct method *method = class->methods; method < class->methods + class->method_count;
+         method++) {
+        const struct math_function *function = math_function_of(method);
+        if (function) {
+            method->code = NULL;
+            method->access |= ACCESS_NATIVE;
+            method->builtin = function->builtin;
+        }
+    }
+}
+
 static void create_methods(struct class *draft, const struct class_plan *plan)
 {
     const struct class_file *file = plan->file;
@@ -67,6 +81,8 @@ static void create_methods(struct class *draft, const struct class_plan *plan)
         method->annotations = info->annotations | (plan->is_hidden ? ANNOTATION_HIDDEN : 0);
         method->vtable_index = NO_VTABLE_INDEX;
     }
+    if (plan->loader == boot_loader && file->name == SYMBOL("java/lang/Math"))
+        replace_math_functions(draft);
     class_index_methods(draft);
 }
 

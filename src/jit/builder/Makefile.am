@@ -23,3 +23,4 @@ libwinnow_a_SOURCES += src/jit/builder/string_intrinsics.c
 libwinnow_a_SOURCES += src/jit/builder/unsafe_intrinsics.c
 libwinnow_a_SOURCES += src/jit/builder/predictions.c
 libwinnow_a_SOURCES += src/jit/builder/marker_intrinsics.c
+libwinnow_a_SOURCES += src/jit/builder/library_intrinsics.c

@@ -4,7 +4,7 @@
  * allocation meet all of its uses. Decisions are made in parsing order, so the limits tighten as
  * the graph grows, leaving room for the small methods that come last. */
 #include "jit/builder/parser.h"
-#include "vm/loader.h"
+#include "vm/boot_members.h"
 #include <stdio.h>
 
 enum {
@@ -93,7 +93,8 @@ static struct decision decide(struct parser *parser, const struct invocation *in
     if (!callee->code || callee->holder->state < CLASS_LINKED)
         return (struct decision){false, callee->code ? "not linked" : "no bytecode"};
     /* The security manager reads this method's locals. */
-    if (callee->holder->loader == boot_loader && callee->name == SYMBOL("executePrivileged"))
+    if (is_boot_method(callee, SYMBOL("java/security/AccessController"),
+                       SYMBOL("executePrivileged")))
         return (struct decision){false, "must be interpreted"};
     enum inline_advice advice = marked_inline_advice(parser, callee)
                                     ?: directive_inline_advice(compilation->directive, callee);

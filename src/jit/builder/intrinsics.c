@@ -9,8 +9,8 @@ static pthread_once_t table_once = PTHREAD_ONCE_INIT;
 
 static void fill_table(void)
 {
-    const struct intrinsic *lists[] = {number_intrinsics, object_intrinsics, array_intrinsics,
-                                       string_intrinsics, marker_intrinsics};
+    const struct intrinsic *lists[] = {number_intrinsics, object_intrinsics,  array_intrinsics,
+                                       string_intrinsics, library_intrinsics, marker_intrinsics};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct intrinsic *each = lists[i]; each->name; each++)
             hash_table_add(&table, symbol_of(each->name)->hash, (void *)each);

@@ -16,7 +16,7 @@ struct intrinsic {
 
 /* Each ends with a zeroed entry. */
 extern const struct intrinsic number_intrinsics[], object_intrinsics[], array_intrinsics[],
-    string_intrinsics[], marker_intrinsics[];
+    string_intrinsics[], library_intrinsics[], marker_intrinsics[];
 
 bool build_unsafe_access(struct parser *parser, struct invocation *call);
 /* Keeps the arguments alive. References escape, as they would into a method that nobody can see. */
@@ -26,6 +26,13 @@ bool build_blackhole(struct parser *parser, struct invocation *call, const struc
 #define INTRINSIC(name)                                                     \
     static bool name(UNUSED struct parser *parser, struct invocation *call, \
                      UNUSED const struct intrinsic *self)
+
+/* In a table: a C function that touches nothing but arrays of primitives. */
+#define ARRAY_FUNCTION(name, access)                                           \
+    .function = &(const struct runtime_function)                               \
+    {                                                                          \
+#name, name, access, .use = USE_INSPECTS, .writes_only_elements = true \
+    }
 
 /* The struct class * of a Class that is not null. */
 struct node *class_in_mirror(struct parser *parser, struct node *mirror);

@@ -2,6 +2,7 @@
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/runtime_functions.h"
 #include "vm/loader.h"
+#include "vm/math_functions.h"
 #include "vm/native.h"
 #include <time.h>
 
@@ -44,20 +45,38 @@ INTRINSIC(rotate_right)
     return true;
 }
 
+static bool call_pure_function(struct parser *parser, struct invocation *call, void *address)
+{
+    struct graph *graph = parser->graph;
+    struct runtime_function *function = ARENA_NEW(graph->arena, struct runtime_function);
+    *function = (struct runtime_function){.name = call->method->name->text, .address = address};
+    call->result =
+        emit_runtime_call(parser, function, NULL,
+                          node_from(graph, OP_CALL_RUNTIME, call->method->signature->result,
+                                    call->arguments, call->argument_count));
+    return true;
+}
+
 /* The JDK's natives for these never look at their first two arguments, so they need no JNI frame.
  */
 INTRINSIC(strict_function)
 {
-    struct graph *graph = parser->graph;
-    struct runtime_function *function = ARENA_NEW(graph->arena, struct runtime_function);
-    function->name = self->name;
-    function->address = native_library_symbol(
-        arena_format(graph->arena, "Java_java_lang_StrictMath_%s", self->name));
-    if (!function->address)
-        return false;
-    call->result = emit_runtime_call(
-        parser, function, NULL,
-        node_from(graph, OP_CALL_RUNTIME, JAVA_DOUBLE, call->arguments, call->argument_count));
+    void *address = native_library_symbol(
+        arena_format(parser->graph->arena, "Java_java_lang_StrictMath_%s", self->name));
+    return address && call_pure_function(parser, call, address);
+}
+
+INTRINSIC(math_function)
+{
+    return call_pure_function(parser, call, math_function_of(call->method)->address);
+}
+
+INTRINSIC(power)
+{
+    if (call->arguments[1] != constant_of(parser->graph, JAVA_DOUBLE, (union value){.d = 2}.j))
+        return math_function(parser, call, self);
+    call->result =
+        EMIT(parser->emitter, OP_MULTIPLY, JAVA_DOUBLE, call->arguments[0], call->arguments[0]);
     return true;
 }
 
@@ -125,6 +144,13 @@ const struct intrinsic number_intrinsics[] = {
     {MATH, "ceil", .build = one_operation, OP_CEILING},
     {MATH, "rint", .build = one_operation, OP_ROUND_EVEN},
     {MATH, "multiplyHigh", .build = one_operation, OP_MULTIPLY_HIGH},
+    {MATH, "sin", .build = math_function},
+    {MATH, "cos", .build = math_function},
+    {MATH, "tan", .build = math_function},
+    {MATH, "exp", .build = math_function},
+    {MATH, "log", .build = math_function},
+    {MATH, "fma", .build = math_function},
+    {MATH, "pow", .build = power},
     {"java/lang/StrictMath", "sqrt", .build = one_operation, OP_SQUARE_ROOT},
     STRICT("sin"),
     STRICT("cos"),

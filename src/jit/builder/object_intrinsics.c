@@ -1,6 +1,7 @@
 /* Intrinsics of Object, Class, Thread, Reference and method handles. */
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/runtime_functions.h"
+#include "vm/boot_members.h"
 #include "vm/well_known.h"
 
 static struct node *class_of_object(struct parser *parser, struct node *object)
@@ -159,14 +160,51 @@ INTRINSIC(class_has)
     return true;
 }
 
+static struct node *access_of(struct parser *parser, struct node *mirror)
+{
+    return emit_raw_load(parser->emitter, JAVA_CHAR, class_in_mirror(parser, mirror),
+                         offsetof(struct class, access), NODE_IMMUTABLE);
+}
+
 INTRINSIC(is_interface)
 {
-    struct node *access =
-        emit_raw_load(parser->emitter, JAVA_CHAR, class_in_mirror(parser, call->arguments[0]),
-                      offsetof(struct class, access), NODE_IMMUTABLE);
-    call->result = emit_truth(parser->emitter,
-                              is_true(parser->graph, emit_with_constant(parser->emitter, OP_AND,
-                                                                        access, ACCESS_INTERFACE)));
+    struct node *bit = emit_with_constant(parser->emitter, OP_AND,
+                                          access_of(parser, call->arguments[0]), ACCESS_INTERFACE);
+    call->result = emit_truth(parser->emitter, is_true(parser->graph, bit));
+    return true;
+}
+
+INTRINSIC(access_flags)
+{
+    guard(parser, comparison_negate(is_null(parser->graph, call->arguments[0])), TRAP_UNUSUAL);
+    call->result = access_of(parser, call->arguments[0]);
+    return true;
+}
+
+INTRINSIC(modifiers)
+{
+    call->result = CALL_RUNTIME(parser, &runtime_modifiers, NULL, JAVA_INT,
+                                class_in_mirror(parser, call->arguments[0]));
+    return true;
+}
+
+INTRINSIC(superclass)
+{
+    call->result = CALL_RUNTIME(parser, &runtime_superclass, NULL, JAVA_REFERENCE,
+                                class_in_mirror(parser, call->arguments[0]));
+    call->result->facts = facts_checked(known_classes[KNOWN_class]);
+    return true;
+}
+
+/* Known if the method that asks is inlined into its caller. */
+INTRINSIC(caller_class)
+{
+    const struct parser *caller = parser->caller;
+    while (caller && method_is_call_carrier(caller->method))
+        caller = caller->caller;
+    if (!caller || !(parser->method->annotations & ANNOTATION_CALLER_SENSITIVE))
+        return false;
+    call->result = root_constant(parser->graph, caller->method->holder->mirror);
     return true;
 }
 
@@ -225,6 +263,10 @@ const struct intrinsic object_intrinsics[] = {
     {"java/lang/Class", "isPrimitive", .build = class_has, offsetof(struct class, is_primitive)},
     {"java/lang/Class", "isHidden", .build = class_has, offsetof(struct class, is_hidden)},
     {"java/lang/Class", "isInterface", .build = is_interface},
+    {"java/lang/Class", "getModifiers", .build = modifiers},
+    {"java/lang/Class", "getSuperclass", .build = superclass},
+    {"jdk/internal/reflect/Reflection", "getClassAccessFlags", .build = access_flags},
+    {"jdk/internal/reflect/Reflection", "getCallerClass", .build = caller_class},
     {"jdk/internal/misc/Unsafe", "allocateInstance", .build = bare_instance},
     {"java/lang/ref/Reference", "get", .build = referent},
     {"java/lang/ref/Reference", "refersTo0", .build = referent},

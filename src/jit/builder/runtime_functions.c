@@ -109,6 +109,8 @@ static FUNCTION(new_array_on_request, allocate_array_on_request, EFFECT | COLLEC
                 .takes_thread = true);
 FUNCTION(new_array, allocate_array, EFFECT | COLLECTS | THROWS, .takes_thread = true,
          .use = USE_INSPECTS, .placed = &runtime_new_array_on_request);
+FUNCTION(modifiers, class_modifiers, 0);
+FUNCTION(superclass, class_super_mirror, 0);
 FUNCTION(is_subtype, is_subtype, 0);
 FUNCTION(hash, object_hash, EFFECT, .use = USE_INSPECTS);
 static FUNCTION(clone_on_request, clone_on_request, ANYTHING, .takes_thread = true);

@@ -269,11 +269,7 @@ INTRINSIC(latin1_char)
     return true;
 }
 
-#define CALLS(name, access)                                                    \
-    .build = call_function, .function = &(const struct runtime_function)       \
-    {                                                                          \
-#name, name, access, .use = USE_INSPECTS, .writes_only_elements = true \
-    }
+#define CALLS(name, access) .build = call_function, ARRAY_FUNCTION(name, access)
 
 const struct intrinsic string_intrinsics[] = {
     {"java/lang/String", "length", .build = latin1_length},
