@@ -1,7 +1,6 @@
 /* Fields, arrays, allocation and type tests. */
 #include "jit/builder/parser.h"
 #include "jit/builder/runtime_functions.h"
-#include "vm/well_known.h"
 
 static struct node *field_node(struct node *node, struct field *field, unsigned flags)
 {
@@ -27,9 +26,6 @@ struct node *load_field(struct parser *parser, struct node *object, struct field
                       ? facts_of_descriptor(field->holder, field->descriptor->text)
                       : facts_unknown(field->type);
 
-    if (field->holder == known_classes[KNOWN_string] && field->offset == offsets.string_value &&
-        !(field->access & ACCESS_STATIC) && object->operation != OP_NEW_INSTANCE)
-        load->facts.is_non_null = true;
     return emit(parser->emitter, load);
 }
 

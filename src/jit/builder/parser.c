@@ -133,9 +133,13 @@ void emit_profiling(struct parser *parser, enum operation operation, void *addre
         node->state = state_before(parser);
 }
 
+/* If the method is inlined, its caller can be compiled again without it. */
 static _Noreturn void give_up_on_locks(struct parser *parser)
 {
-    bail_out(parser->builder->compilation, BAILOUT_PERMANENT, "unbalanced locks");
+    if (parser->caller)
+        parser->method->annotations |= ANNOTATION_DONT_INLINE;
+    bail_out(parser->builder->compilation, parser->caller ? BAILOUT_TOO_BIG : BAILOUT_PERMANENT,
+             "unbalanced locks");
 }
 
 void lock_object(struct parser *parser, struct node *object, uint32_t next_bci)
