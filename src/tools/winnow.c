@@ -75,8 +75,6 @@ int main(int argc, char **argv)
            "handle_segv=0:handle_sigbus=0:use_sigaltstack=0:detect_leaks=0:"
            "allocator_may_return_null=1:detect_stack_use_after_return=0",
            false);
-    /* ASan's shadow memory starts at 2 GB, and the heap must lie below it. */
-    setenv("JAVA_TOOL_OPTIONS", "-Xmx1g", false);
 #endif
     execv(command.items[0], (char *const *)command.items);
     exit_with_error("cannot run %s: %s", command.items[0], strerror(errno));

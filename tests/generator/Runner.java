@@ -17,7 +17,7 @@ import java.util.function.LongBinaryOperator;
  */
 public final class Runner {
     /** The phase of each stretch of rounds. Phase 0 warms up, and later lets methods recompile. */
-    private static final String PHASES = "000000012000000030123";
+    private static final String PHASES = "000000001200000000030123";
     private static final int ROUNDS_IN_STRETCH = 4;
 
     private static final class OwnLoader extends ClassLoader {

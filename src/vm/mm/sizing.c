@@ -34,6 +34,10 @@ static size_t share_of_memory(double percentage)
 
 static void choose_default_sizes(void)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* ASan's shadow memory starts at 2 GB, and the heap must lie below it. */
+    options.max_heap_size = options.max_heap_size ?: GIGABYTE;
+#endif
     if (!options.max_heap_size)
         options.max_heap_size =
             larger(larger(share_of_memory(options.max_ram_percentage), SMALLEST_DEFAULT_HEAP),
