@@ -236,6 +236,11 @@ public abstract class Support implements LongBinaryOperator {
         return nodes;
     }
 
+    /** Unlike the programs, this file is compiled to concatenate through method handles. */
+    static String join(String text, int number, long wide) {
+        return text + number + (char) number + wide;
+    }
+
     static String shorten(String text) {
         return text.length() > 24 ? text.substring(text.length() - 12) : text;
     }
