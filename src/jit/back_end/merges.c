@@ -2,6 +2,10 @@
  * predecessor's registers into line with them. */
 #include "jit/back_end/allocator.h"
 
+enum {
+    SHORT_LATCH_LENGTH = 8 /* In instructions. */
+};
+
 static const struct machine_block *predecessor_at(const struct allocator *allocator, uint32_t index)
 {
     return machine_block_of(allocator->code, allocator->block->block->predecessors.items[index]);
@@ -87,7 +91,7 @@ static void place_phis(struct allocator *allocator, uint32_t main_index)
     const struct register_state *main = predecessor_at(allocator, main_index)->exit;
     /* First those that can stay where their most frequent input is. */
     VECTOR_FOR_EACH(phi, &allocator->block->phis) {
-        if (!wants_register(allocator, *phi))
+        if ((*phi)->reg != AT_HOME || !wants_register(allocator, *phi))
             continue;
         const struct machine_value *input = phi_input(allocator->code, *phi, main_index);
         FOR_EACH_REGISTER(reg, main->occupied & ~allocator->registers.occupied) {
@@ -106,6 +110,29 @@ static void place_phis(struct allocator *allocator, uint32_t main_index)
     }
 }
 
+static bool is_short_latch(const struct allocator *allocator)
+{
+    const struct block *block = allocator->block->block;
+    return block->loop && block->successors.count == 1 &&
+           block->successors.items[0] == block->loop->header &&
+           allocator->block->length <= SHORT_LATCH_LENGTH;
+}
+
+/* Each path can then bring its values straight to where the next iteration wants them. */
+static void anticipate_loop_header(struct allocator *allocator)
+{
+    const struct block *latch = allocator->block->block, *header = latch->loop->header;
+    const struct register_state *wanted = allocator->loop_entry;
+    FOR_EACH_REGISTER(reg, wanted->occupied) {
+        struct machine_value *value = wanted->holds[reg];
+        if (value->block->block == header)
+            value = phi_input(allocator->code, value, block_predecessor_index(header, latch));
+        if (value->reg == AT_HOME && next_use_in(&allocator->live, value) != DEAD &&
+            (value->block != allocator->block || value->is_phi))
+            occupy(allocator, value, (int)reg, wanted->also_home & register_bit((int)reg));
+    }
+}
+
 void enter_block(struct allocator *allocator)
 {
     uint32_t count = allocator->block->block->predecessors.count, main_index = 0;
@@ -120,9 +147,11 @@ void enter_block(struct allocator *allocator)
     const struct register_state *main = predecessor_at(allocator, main_index)->exit;
     if (count > 1)
         weigh_arrivals(allocator, main);
-    FOR_EACH_REGISTER(reg, main->occupied) {
+    if (count > 1 && is_short_latch(allocator))
+        anticipate_loop_header(allocator);
+    FOR_EACH_REGISTER(reg, main->occupied & ~allocator->registers.occupied) {
         struct machine_value *value = main->holds[reg];
-        if (next_use_in(&allocator->live, value) != DEAD &&
+        if (value->reg == AT_HOME && next_use_in(&allocator->live, value) != DEAD &&
             (count == 1 || is_worth_holding(allocator, value, (int)reg)))
             occupy(allocator, value, (int)reg, main->also_home & register_bit((int)reg));
     }

@@ -87,6 +87,18 @@ static void emit_to_integer(struct assembler *out, const struct instruction *sel
     label_bind(out, done);
 }
 
+static void select_truncation(struct selection *selection, struct node *node)
+{
+    struct node *input = node->inputs[0];
+    if (note_of(selection, node)->is_read_whole &&
+        (input->facts.low < 0 || input->facts.high > UINT32_MAX)) {
+        select_extension(selection, input, JAVA_INT);
+    } else {
+        select_copy(selection, node);
+        selection->instruction->size = 4;
+    }
+}
+
 void select_convert(struct selection *selection, struct node *node)
 {
     struct node *input = node->inputs[0];
@@ -97,7 +109,7 @@ void select_convert(struct selection *selection, struct node *node)
         add_instruction(selection, emit_to_integer, 0);
         use_register(selection, input);
     } else if (node->type == JAVA_INT) {
-        select_extension(selection, input, JAVA_INT);
+        select_truncation(selection, node);
     } else if (input->facts.low >= 0) {
         select_copy(selection, node);
     } else {

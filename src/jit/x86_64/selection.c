@@ -40,6 +40,13 @@ static bool reads_low_halves_only(const struct node *user)
     switch (user->operation) {
     case OP_ADD: /* The sum may be folded into an address. */
         return !is_constant(user->inputs[1]);
+    case OP_CONVERT: /* One that is not negative is only copied. */
+        return user->inputs[0]->facts.low < 0;
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT:
+    case OP_SHIFT_RIGHT_UNSIGNED:
+        return !is_constant(user->inputs[1]) || user->inputs[1]->integer % 32;
+    case OP_NARROW:
     case OP_SUBTRACT:
     case OP_MULTIPLY:
     case OP_AND:

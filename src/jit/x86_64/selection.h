@@ -2,7 +2,7 @@
  * only user is never asked for, and gets no instruction.
  *
  * The upper half of a register that holds an int is always zero, so an index needs no extension. A
- * parameter or a call's result is exempt if no user could tell. */
+ * parameter, a call's result or a truncated long is exempt if no user could tell. */
 #pragma once
 
 #include "base/options.h"
