@@ -37,23 +37,29 @@ static struct place profile_field(size_t offset, int index)
 #define PROFILE_FIELD(field, index) profile_field(offsetof(struct class_profile, field), index)
 
 /* For a class that is not the first entry's. */
-static void emit_other_class(struct assembler *out, int class, label done)
+static void emit_other_class(struct assembler *out, int class, int index)
 {
-    for (int i = 0; i < PROFILED_CLASSES; i++) {
-        label matches = label_create(out), taken = label_create(out);
-        if (i) {
-            emit(out, X_CMP, 4, class, PROFILE_FIELD(classes, i));
-            emit_jump_if(out, CC_EQUAL, matches);
-        }
-        emit_binary(out, X_CMP, 4, PROFILE_FIELD(classes, i), immediate(0));
-        emit_jump_if(out, CC_NOT_EQUAL, taken);
-        emit_move(out, 4, PROFILE_FIELD(classes, i), in_register(class));
-        label_bind(out, matches);
-        emit_unary(out, X_INC, 4, PROFILE_FIELD(counts, i));
-        emit_jump(out, done);
-        label_bind(out, taken);
-    }
-    emit_unary(out, X_INC, 4, PROFILE_FIELD(others, 0));
+    _Static_assert(offsetof(struct class_profile, others) ==
+                       offsetof(struct class_profile, counts[PROFILED_CLASSES]),
+                   "the others are counted as one more class");
+    struct place entry =
+        indexed(SCRATCH_REGISTER, index, 2, offsetof(struct class_profile, classes));
+    label next = label_create(out), is_empty = label_create(out), found = label_create(out);
+    emit_load_integer(out, index, 0);
+    label_bind(out, next);
+    emit_binary(out, X_CMP, 4, entry, immediate(0));
+    emit_jump_if(out, CC_EQUAL, is_empty);
+    emit(out, X_CMP, 4, class, entry);
+    emit_jump_if(out, CC_EQUAL, found);
+    emit_unary(out, X_INC, 4, in_register(index));
+    emit_binary(out, X_CMP, 4, in_register(index), immediate(PROFILED_CLASSES));
+    emit_jump_if(out, CC_BELOW, next);
+    emit_jump(out, found);
+    label_bind(out, is_empty);
+    emit_move(out, 4, entry, in_register(class));
+    label_bind(out, found);
+    emit_unary(out, X_INC, 4,
+               indexed(SCRATCH_REGISTER, index, 2, offsetof(struct class_profile, counts)));
 }
 
 static void emit_profile_class(struct assembler *out, const struct instruction *self)
@@ -70,7 +76,7 @@ static void emit_profile_class(struct assembler *out, const struct instruction *
     emit_class_load(out, class, access_place(out, self));
     emit(out, X_CMP, 4, class, PROFILE_FIELD(classes, 0));
     begin_slow_path(out, CC_NOT_EQUAL);
-    emit_other_class(out, class, done);
+    emit_other_class(out, class, self->temporaries[1]);
     end_slow_path(out, done);
     emit_unary(out, X_INC, 4, PROFILE_FIELD(counts, 0));
     label_bind(out, done);
@@ -78,6 +84,6 @@ static void emit_profile_class(struct assembler *out, const struct instruction *
 
 void select_profile_class(struct selection *selection, struct node *node)
 {
-    add_instruction(selection, emit_profile_class, 0)->temporary_count = 1;
+    add_instruction(selection, emit_profile_class, 0)->temporary_count = 2;
     use_header(selection, node->inputs[0], offsetof(struct object, type));
 }
