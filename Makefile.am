@@ -66,6 +66,7 @@ include src/jit/emitter/Makefile.am
 include src/jit/optimizing/Makefile.am
 include src/jit/optimizing/escape/Makefile.am
 include src/jit/optimizing/partial_escape/Makefile.am
+include src/jit/report/Makefile.am
 include src/jit/runtime/Makefile.am
 include src/jit/x86_64/Makefile.am
 include src/jdk/Makefile.am

@@ -53,6 +53,8 @@ WINNOW_LIBRARY([ffi.h], [ffi], [ffi_call], [libffi-dev], [VM_LIBS])
 WINNOW_LIBRARY([libunwind.h], [unwind], [unw_backtrace], [libunwind-dev], [VM_LIBS])
 WINNOW_LIBRARY([Zydis/Zydis.h], [Zydis], [ZydisDecoderInit], [libzydis-dev], [VM_LIBS])
 WINNOW_LIBRARY([criterion/criterion.h], [criterion], [criterion_initialize], [libcriterion-dev], [TEST_LIBS])
+WINNOW_LIBRARY([json-c/json.h], [json-c], [json_object_new_uint64], [libjson-c-dev], [JSON_LIBS])
+AC_SUBST([JSON_LIBS])
 AC_SUBST([VM_LIBS], ["$VM_LIBS -lm"])
 AC_SUBST([TEST_LIBS])
 

@@ -30,3 +30,4 @@ libwinnow_a_SOURCES += src/base/control_group.c
 libwinnow_a_SOURCES += src/base/control_group.h
 libwinnow_a_SOURCES += src/base/jdk_release.c
 libwinnow_a_SOURCES += src/base/jdk_release.h
+libwinnow_a_SOURCES += src/base/report_format.h

@@ -4,6 +4,7 @@
 #include "base/option_values.h"
 #include "jdk/binding.h"
 #include "jit/control/jit.h"
+#include "jit/report/report.h"
 #include "vm/call.h"
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
@@ -103,6 +104,8 @@ struct thread *boot_vm(void)
     properties_initialize();
     heap_initialize();
     jit_initialize();
+    if (options.escape_report)
+        report_initialize();
     if (options.print_flags_final)
         options_print_values();
     signals_initialize();
@@ -118,6 +121,8 @@ struct thread *boot_vm(void)
     if (options.compile_the_world)
         compile_the_world(thread);
     compiler_hooks.start(thread);
+    if (options.escape_report)
+        report_start(thread);
     if (options.starts_management_agent)
         call_known(thread, METHOD_management_agent_start);
     exit_if_failed(thread);

@@ -3,6 +3,7 @@
 #include "jdk/attach.h"
 #include "jdk/binding.h"
 #include "jdk/boot.h"
+#include "jit/report/report.h"
 #include "vm/call.h"
 #include <stdlib.h>
 #include <string.h>
@@ -141,6 +142,8 @@ static void end_vm(struct thread *thread)
     vm_state = VM_DESTROYED;
     attach_remove_socket();
     world_stop(thread);
+    if (options.escape_report)
+        report_finish();
 }
 
 static jint destroy_vm(UNUSED JavaVM *vm)

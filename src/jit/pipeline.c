@@ -4,6 +4,7 @@
 #include "jit/method_record.h"
 #include "jit/optimizing/escape/escape.h"
 #include "jit/optimizing/passes.h"
+#include "jit/report/report.h"
 #include "vm/safepoint.h"
 #include <string.h>
 
@@ -83,6 +84,8 @@ static void remove_objects(struct graph *graph)
 {
     const struct directive *directive = graph->compilation->directive;
     RUN(analyze_escapes);
+    if (options.escape_report)
+        report_note_sites(graph);
     if (directive->eliminate_locks)
         RUN(elide_locks);
     uint32_t count = directive->eliminate_allocations ? allocation_count(graph) : 0;
@@ -152,6 +155,8 @@ bool compile(struct compilation *compilation)
     inspect(compilation);
     if (compilation->level == LEVEL_OPTIMIZED)
         optimize(compilation->graph);
+    if (options.escape_report)
+        run_pass(compilation->graph, "report_add_counters", report_add_counters);
     compilation->pass_name = "generate_code";
     thread_become_safe(compilation->thread);
     generate_code(compilation);

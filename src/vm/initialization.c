@@ -5,6 +5,7 @@
 #include "vm/exception.h"
 #include "vm/java_string.h"
 #include "vm/mm/barrier.h"
+#include "vm/mm/observer.h"
 #include "vm/mm/roots.h"
 #include "vm/safepoint.h"
 #include <stdlib.h>
@@ -80,6 +81,8 @@ static bool initialize_supertypes(struct thread *thread, const struct class *cla
 
 static bool run_initializer(struct thread *thread, struct class *class)
 {
+    if (allocation_observer)
+        allocation_observer->class_initializing(thread, class);
     struct method *initializer = class_declared_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
     if (initializer && initializer->access & ACCESS_STATIC)
         call_method(thread, initializer, &(union value){0});

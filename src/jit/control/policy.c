@@ -10,6 +10,7 @@
 #include "jit/control/commands.h"
 #include "jit/event.h"
 #include "jit/profile.h"
+#include "jit/report/report.h"
 #include "jit/runtime/compiled_code.h"
 #include "jit/x86_64/conventions.h"
 #include "vm/compiler_hooks.h"
@@ -207,6 +208,8 @@ static struct compiled_code *loop_is_hot(struct thread *thread, struct method *m
 
 void compiled_countdown_ended(struct thread *thread, int32_t *countdown)
 {
+    if (options.escape_report && report_countdown_ended(thread, countdown))
+        return;
     const struct compiled_code *code = calling_code(thread);
     struct method *method = code->method;
     struct method_record *record = method->record;

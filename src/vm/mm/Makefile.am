@@ -33,3 +33,4 @@ libwinnow_a_SOURCES += src/vm/mm/verify.c
 libwinnow_a_SOURCES += src/vm/mm/young.c
 libwinnow_a_SOURCES += src/vm/mm/feedback.c
 libwinnow_a_SOURCES += src/vm/mm/feedback.h
+libwinnow_a_SOURCES += src/vm/mm/observer.h

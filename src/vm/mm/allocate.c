@@ -6,15 +6,19 @@
 #include "vm/mm/buffers.h"
 #include "vm/mm/collector.h"
 #include "vm/mm/feedback.h"
+#include "vm/mm/observer.h"
 #include "vm/mm/scan.h"
 #include "vm/mm/spaces.h"
 #include <string.h>
+
+const struct allocation_observer *allocation_observer;
 
 struct request {
     size_t size;
     enum region region;
     uint32_t site;
     bool is_old;
+    bool is_inline;    /* The slow path of compiled code's own allocation. */
     size_t dirty_size; /* A result: how many leading bytes of the memory may not be zero. */
 };
 
@@ -69,6 +73,8 @@ static ALWAYS_INLINE struct object *claim(struct thread *thread, struct class *c
         return NULL;
     *(uint64_t *)memory = (uint64_t)(uintptr_t) class << 32 | request->site << 1;
     struct object *object = (struct object *)memory;
+    if (UNLIKELY(allocation_observer))
+        allocation_observer->allocated(thread, object, request->size, request->is_inline);
     if (request->region == REGION_LOCAL)
         feedback_after_allocation(thread, object, request->size);
     else if (UNLIKELY(memory + request->size !=
@@ -158,7 +164,8 @@ struct object *allocate_array_on_request(struct thread *thread, struct class *ar
 struct object *allocate_in_region(struct thread *thread, struct class *class, int32_t length,
                                   enum region region, uint32_t site)
 {
-    struct request request = {.size = class->instance_size, .region = region, .site = site};
+    struct request request = {
+        .size = class->instance_size, .region = region, .site = site, .is_inline = true};
     struct object *object = class_is_array(class)
                                 ? allocate_array_in(thread, class, length, request)
                                 : allocate(thread, class, request);

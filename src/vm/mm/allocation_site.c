@@ -6,7 +6,7 @@
 enum {
     REMEMBERED_HASHES = 256,
     SITES_PER_PAGE = 1024,
-    PAGE_COUNT = 1024 /* A million sites take 64 MB. */
+    PAGE_COUNT = SITE_LIMIT / SITES_PER_PAGE /* A million sites take 64 MB. */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -48,6 +48,7 @@ uint32_t allocation_site_count(void)
 
 struct allocation_site *allocation_site_at(uint32_t number)
 {
+    number %= SITE_LIMIT;
     return number ? &pages[number / SITES_PER_PAGE][number % SITES_PER_PAGE] : &runtime_site;
 }
 

@@ -11,6 +11,7 @@ enum {
     REQUEST_LOCAL = REGION_LOCAL * sizeof(struct allocation_buffer),
     REQUEST_REGION_MASK = 0xff,
     REQUEST_SITE_SHIFT = 8,
+    SITE_LIMIT = 1 << 20, /* The header's bits above a site's number are the report's. */
 };
 
 /* How far a site on trial is trusted. Its code works out a context, which is a buffer's offset:

@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "vm/mm/feedback.h"
 #include "vm/mm/heap.h"
+#include "vm/mm/observer.h"
 #include "vm/mm/spaces.h"
 
 static const struct {
@@ -45,6 +46,8 @@ static size_t largest_buffer(enum region region)
 static void replace_buffer(struct thread *thread, enum region region, char *start, size_t size)
 {
     struct allocation_buffer *buffer = &thread->buffers[region];
+    if (allocation_observer)
+        allocation_observer->buffer_ends(buffer, start);
     if (region == REGION_LOCAL) {
         buffer->end = end_of_chunk(thread);
         thread->audit.hidden_end = NULL;

@@ -1,5 +1,6 @@
 /* Sizes and identity hashes of objects. */
 #include "vm/mm/allocation_site.h"
+#include "vm/mm/observer.h"
 #include "vm/mm/scan.h"
 
 size_t object_size(const struct object *object)
@@ -25,6 +26,8 @@ int32_t object_hash(struct object *object)
 {
     uint32_t identity = atomic_load_explicit(&object->identity, memory_order_relaxed);
     if (!(identity & IDENTITY_HASHED)) {
+        if (UNLIKELY(allocation_observer))
+            allocation_observer->hashing(object, identity);
         uint32_t hashed = next_hash() << 1 | IDENTITY_HASHED;
         if (atomic_compare_exchange_strong(&object->identity, &identity, hashed)) {
             allocation_site_note_hash(identity >> 1, hashed);

@@ -228,7 +228,7 @@ static bool is_removed(const struct verdict *verdict)
     return verdict->final_frequency <= RARE_SHARE * verdict->frequency;
 }
 
-static void print_verdict(FILE *trace, struct arena *arena, const struct verdict *verdict)
+const char *verdict_placement_name(const struct verdict *verdict)
 {
     static const char *const placements[] = {
         [PLACE_HEAP] = "heap",
@@ -237,19 +237,19 @@ static void print_verdict(FILE *trace, struct arena *arena, const struct verdict
         [PLACE_WITH_RESULT] = "where its caller wants",
         [PLACE_LOCAL] = "thread-local",
     };
+    if (verdict->final_frequency == 0)
+        return "removed";
+    return is_removed(verdict) ? "removed except on rare paths" : placements[verdict->placement];
+}
+
+static void print_verdict(FILE *trace, struct arena *arena, const struct verdict *verdict)
+{
     const struct allocation *allocation = verdict->allocation;
     const char *type = class_is_array(allocation->class)
                            ? describe_type(arena, allocation->class->name->text)
                            : class_external_name(allocation->class);
-    fprintf(trace, "%s: new %s: %s, ", position_text(arena, allocation->position), type,
-            escape_state_name(verdict->state));
-    if (verdict->final_frequency == 0)
-        fputs("removed", trace);
-    else if (is_removed(verdict))
-        fputs("removed except on rare paths", trace);
-    else
-        fputs(placements[verdict->placement], trace);
-    fputs(": ", trace);
+    fprintf(trace, "%s: new %s: %s, %s: ", position_text(arena, allocation->position), type,
+            escape_state_name(verdict->state), verdict_placement_name(verdict));
     reason_print(trace, verdict->reason);
     for (const struct position *at = allocation->position->caller; at; at = at->caller)
         fprintf(trace, "%s%s%s", at == allocation->position->caller ? " (inlined at " : ", ",

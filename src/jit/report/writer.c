@@ -1,0 +1,236 @@
+/* The report's JSON: see writer.h. The process is about to end, so nothing is freed. */
+#include "jit/report/writer.h"
+#include "base/options.h"
+#include "base/report_format.h"
+#include "classfile/descriptor.h"
+#include "config.h"
+#include "jit/report/tally.h"
+#include <dlfcn.h>
+#include <json-c/json.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define JSON_LIBRARY "libjson-c.so.5"
+#define JSON_FUNCTIONS(F)                                                                \
+    F(new_object)                                                                        \
+    F(new_array) F(new_string) F(new_int64) F(new_boolean) F(object_add_ex) F(array_add) \
+        F(array_length) F(to_json_string_ext)
+
+static struct {
+#define DECLARE(name) __typeof__(json_object_##name) *name; // NOLINT(bugprone-macro-parentheses)
+    JSON_FUNCTIONS(DECLARE)
+} json;
+
+static json_object *frame_table;
+
+void writer_initialize(void)
+{
+    void *library = dlopen(JSON_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        exit_with_error("-XX:EscapeReport needs json-c: %s", dlerror());
+#define BIND(name) json.name = dlsym(library, "json_object_" #name);
+    JSON_FUNCTIONS(BIND)
+}
+
+/* Leaves out a null value. */
+static void set(json_object *object, const char *key, json_object *value)
+{
+    if (value)
+        json.object_add_ex(object, key, value,
+                           JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
+}
+
+/* Names. */
+
+static bool is_surrogate(const uint8_t *bytes, uint8_t half)
+{
+    return bytes[0] == 0xed && (bytes[1] & 0xf0) == half && bytes[2];
+}
+
+/* From modified UTF-8. A NUL or a lone surrogate becomes a question mark. */
+static json_object *text(const char *modified)
+{
+    if (!modified)
+        return NULL;
+    uint8_t *plain = arena_allocate(&tally_arena, strlen(modified) + 1), *end = plain;
+    for (const uint8_t *in = (const uint8_t *)modified; *in;) {
+        if (is_surrogate(in, 0xa0) && is_surrogate(in + 3, 0xb0)) {
+            uint32_t code = 0x10000 + ((in[1] & 0xf) << 16 | (in[2] & 0x3f) << 10 |
+                                       (in[4] & 0xf) << 6 | (in[5] & 0x3f));
+            *end++ = 0xf0 | code >> 18;
+            for (int shift = 12; shift >= 0; shift -= 6)
+                *end++ = 0x80 | (code >> shift & 0x3f);
+            in += 6;
+        } else if (is_surrogate(in, 0xa0) || is_surrogate(in, 0xb0) || (in[0] == 0xc0 && in[1])) {
+            *end++ = '?';
+            in += in[0] == 0xc0 ? 2 : 3;
+        } else {
+            *end++ = *in++;
+        }
+    }
+    return json.new_string((const char *)plain);
+}
+
+/* As in the language: "java.util.Map$Entry[]". */
+static const char *type_name(const struct symbol *name)
+{
+    return describe_type(&tally_arena, name->text[0] == '['
+                                           ? name->text
+                                           : arena_format(&tally_arena, "L%s;", name->text));
+}
+
+static json_object *describe_method(const struct frame_key *key)
+{
+    json_object *object = json.new_object();
+    set(object, "class", text(type_name(key->class)));
+    set(object, "method", text(key->method->text));
+    set(object, "descriptor", text(key->descriptor->text));
+    return object;
+}
+
+static json_object *frame_index(struct source_frame *frame)
+{
+    if (!frame->number) {
+        json_object *object = describe_method(&frame->key);
+        set(object, "bci", frame->key.bci < 0 ? NULL : json.new_int64(frame->key.bci));
+        set(object, "file", frame->file ? text(frame->file->text) : NULL);
+        set(object, "line", frame->line < 0 ? NULL : json.new_int64(frame->line));
+        set(object, "jdk", frame->is_jdk ? json.new_boolean(true) : NULL);
+        json.array_add(frame_table, object);
+        frame->number = (uint32_t)json.array_length(frame_table);
+    }
+    return json.new_int64(frame->number - 1);
+}
+
+static json_object *describe_stack(const struct source_stack *stack)
+{
+    json_object *frames = json.new_array();
+    for (; stack; stack = stack->caller)
+        json.array_add(frames, frame_index(stack->frame));
+    return frames;
+}
+
+/* Sites. */
+
+static json_object *describe_chain(const struct chain_step *step)
+{
+    static const struct {
+        const char *name, *phrase, *link;
+    } reasons[] = {
+#define REASON(constant, state, phrase, link) {#constant, phrase, link},
+#include "jit/optimizing/escape/reasons.def"
+#undef REASON
+    };
+    json_object *chain = step ? json.new_array() : NULL;
+    for (; step; step = step->next) {
+        json_object *object = json.new_object();
+        set(object, "reason", text(reasons[step->kind].name));
+        set(object, "phrase", text(reasons[step->kind].phrase));
+        if (step->holder)
+            set(object, "subject",
+                text(arena_format(&tally_arena, "%s.%s", type_name(step->holder),
+                                  step->member->text)));
+        else if (step->kind == REASON_STORED_IN_OBJECT)
+            set(object, "subject", text("an element"));
+        set(object, "frame", step->frame ? frame_index(step->frame) : NULL);
+        set(object, "link", step->next ? text(reasons[step->kind].link) : NULL);
+        json.array_add(chain, object);
+    }
+    return chain;
+}
+
+static int compare_samples(const void *left, const void *right)
+{
+    const struct caller_sample *one = left, *other = right;
+    return (one->callers > other->callers) - (one->callers < other->callers);
+}
+
+static json_object *describe_callers(struct tally *tally)
+{
+    struct caller_sample *samples = tally->samples.items;
+    uint32_t count = tally->samples.count;
+    if (!count)
+        return NULL;
+    qsort(samples, count, sizeof(*samples), compare_samples);
+    json_object *callers = json.new_array();
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 1 < count && samples[i + 1].callers == samples[i].callers) {
+            samples[i + 1].objects += samples[i].objects;
+            continue;
+        }
+        json_object *object = json.new_object();
+        set(object, "weight", json.new_int64((int64_t)samples[i].objects));
+        set(object, "frames", describe_stack(samples[i].callers));
+        json.array_add(callers, object);
+    }
+    return callers;
+}
+
+static json_object *describe_amount(struct amount amount)
+{
+    if (!amount.objects)
+        return NULL;
+    json_object *object = json.new_object();
+    set(object, "objects", json.new_int64((int64_t)amount.objects));
+    set(object, "bytes", json.new_int64((int64_t)amount.bytes));
+    return object;
+}
+
+/* Threads that race can lose counts, and an allocation that fails is counted. */
+static struct amount rewound_by(const struct tally *tally)
+{
+    const char *placement = tally->key.placement;
+    bool is_local = placement ? strcmp(placement, "heap") != 0 : tally->tagged_class != NULL;
+    if (!is_local || tally->made.objects <= tally->heap.objects ||
+        tally->made.bytes <= tally->heap.bytes)
+        return (struct amount){0};
+    return (struct amount){tally->made.objects - tally->heap.objects,
+                           tally->made.bytes - tally->heap.bytes};
+}
+
+static json_object *describe_site(struct tally *tally)
+{
+    json_object *object = json.new_object();
+    set(object, "context", describe_stack(tally->key.context));
+    set(object, "level", json.new_int64(tally->key.level));
+    set(object, "state", text(tally->key.state));
+    set(object, "placement", text(tally->key.placement));
+    set(object, "chain", describe_chain(tally->chain));
+    if (!tally->key.type) {
+        set(object, "elided", json.new_int64((int64_t)tally_removed(tally).objects));
+        set(object, "taken", json.new_int64((int64_t)tally->made.objects));
+        return object;
+    }
+    set(object, "type", text(type_name(tally->key.type)));
+    set(object, "removed", describe_amount(tally_removed(tally)));
+    set(object, "rewound", describe_amount(rewound_by(tally)));
+    set(object, "heap", describe_amount(tally->heap));
+    set(object, "callers", describe_callers(tally));
+    return object;
+}
+
+const char *writer_format_report(int64_t milliseconds)
+{
+    json_object *allocations = json.new_array(), *locks = json.new_array();
+    json_object *methods = json.new_array(), *report = json.new_object();
+    frame_table = json.new_array();
+    HASH_TABLE_FOR_EACH(entry, &all_tallies) {
+        struct tally *tally = entry->item;
+        if (tally && (tally->made.objects || tally->heap.objects || tally_removed(tally).objects))
+            json.array_add(tally->key.type ? allocations : locks, describe_site(tally));
+    }
+    HASH_TABLE_FOR_EACH(entry, &optimized_methods) {
+        if (entry->item)
+            json.array_add(methods, describe_method(entry->item));
+    }
+    set(report, "format", text(REPORT_FORMAT));
+    set(report, "version", json.new_int64(REPORT_VERSION));
+    set(report, "vm", text(PACKAGE_STRING));
+    set(report, "analysis", text(options.do_escape_analysis ? "winnow" : "none"));
+    set(report, "milliseconds", json.new_int64(milliseconds));
+    set(report, "frames", frame_table);
+    set(report, "allocations", allocations);
+    set(report, "locks", locks);
+    set(report, "optimized_methods", methods);
+    return json.to_json_string_ext(report, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
+}
