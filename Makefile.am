@@ -72,6 +72,7 @@ include src/jit/x86_64/Makefile.am
 include src/jdk/Makefile.am
 include src/java/Makefile.am
 include src/tools/Makefile.am
+include src/tools/report/Makefile.am
 include tests/Makefile.am
 include tests/classfile/Makefile.am
 include tests/generator/Makefile.am

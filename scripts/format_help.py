@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Reformats `winnow --help`, so that each option is described in one place."""
+"""Reformats a command's --help, so that each option is described in one place."""
 
 import argparse
 import re
@@ -7,6 +7,10 @@ import subprocess
 from pathlib import Path
 
 MARKER = "<!-- `make update-docs` writes the rest of this page from `winnow --help`. -->\n"
+PURPOSES = {
+    "winnow": "a Java virtual machine with escape analysis",
+    "winnow-report": "explain and guard a Java program's allocations",
+}
 
 Sections = dict[str, list[tuple[str, str]]]
 
@@ -19,14 +23,15 @@ def roff(text: str) -> str:
     return text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
 
 
-def manual_page(usage: str, description: str, sections: Sections) -> str:
+def manual_page(command: str, usage: str, description: str, sections: Sections) -> str:
     forms = [roff(line.removeprefix("Usage:").strip()) for line in usage.splitlines()]
-    lines = [".TH WINNOW 1", ".SH NAME", "winnow \\- a Java virtual machine with escape analysis"]
+    lines = [f".TH {command.upper()} 1", ".SH NAME", roff(f"{command} - {PURPOSES[command]}")]
     lines += [".SH SYNOPSIS", "\n.br\n".join(forms), ".SH DESCRIPTION", roff(description)]
     for title, entries in sections.items():
         lines.append(f".SH {title.upper()}")
         lines += [f".TP\n\\fB{roff(name)}\\fR\n\\&{roff(text)}" for name, text in entries]
-    return "\n".join([*lines, ".SH SEE ALSO", ".BR java (1)"])
+    others = [f".BR {roff(other)} (1)," for other in PURPOSES if other != command]
+    return "\n".join([*lines, ".SH SEE ALSO", *others, ".BR java (1)"])
 
 
 def markdown_tables(sections: Sections) -> str:
@@ -50,7 +55,7 @@ def main() -> None:
         prose = arguments.page.read_text().split(MARKER)[0]
         print(prose + MARKER + markdown_tables(parse_sections(rest)))
     else:
-        print(manual_page(usage, description, parse_sections(rest)))
+        print(manual_page(Path(arguments.winnow).name, usage, description, parse_sections(rest)))
 
 
 if __name__ == "__main__":

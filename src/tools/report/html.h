@@ -1,0 +1,17 @@
+/* The parts of the page. No text from a report reaches it but through html_text, and none is ever
+ * put into a script, a style or an address. */
+#pragma once
+
+#include "tools/report/wording.h"
+
+/* Fit for an element, or for an attribute in double quotes. */
+void html_text(FILE *output, const char *text);
+/* Its places are links, if their source is on the page. */
+struct voice html_voice(void);
+
+void print_flame_graph(const struct report *report, const struct view *view);
+
+/* Reads the files that the first `count` rows mention, as far as they can be found. */
+void sources_gather(const char *source_path, const row_list *rows, size_t count);
+void sources_print_place(FILE *output, const struct frame *frame);
+void sources_print(void);

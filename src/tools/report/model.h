@@ -1,0 +1,74 @@
+/* Reports in memory: see docs/report-format.md. All text is free of control characters, and all
+ * memory is in one arena, which lasts until the tool ends. */
+#pragma once
+
+#include "base/text.h"
+
+extern struct arena report_arena;
+
+#define FORMAT(...) arena_format(&report_arena, __VA_ARGS__)
+
+enum {
+    OPTIMIZED_LEVEL = 4,
+    STATUS_CHECK_FAILED = 1,
+    STATUS_ERROR = 2
+};
+
+struct frame {
+    const char *class, *descriptor;
+    const char *method; /* With its class, as in "java.util.HashMap::put". */
+    const char *file;   /* Null if unknown. */
+    int64_t line;       /* 0 if unknown. */
+    const char *place;  /* "HashMap.java:610", or else the method. */
+    const char *key;    /* Equal for the same line of the same method. */
+    bool is_jdk;
+};
+
+/* Innermost first. */
+typedef VECTOR(const struct frame *) frame_list;
+
+struct step {
+    const char *reason, *phrase, *link;
+    const char *subject;       /* May be null... */
+    const struct frame *frame; /* ...as may this. */
+};
+
+struct amount {
+    double objects, bytes;
+};
+
+struct amounts {
+    struct amount removed, rewound, heap;
+};
+
+struct caller {
+    double share; /* Of the site's objects. */
+    frame_list frames;
+};
+
+/* An allocation; or a lock, whose elided entries count as removed, and the others as on the heap.
+ */
+struct site {
+    frame_list context;
+    const char *type;              /* Null for a lock. */
+    const char *state, *placement; /* Null if it was not analysed. */
+    int64_t level;
+    VECTOR(struct step) chain;
+    struct amounts amounts;
+    VECTOR(struct caller) callers; /* Never empty. */
+};
+
+typedef VECTOR(struct site) site_list;
+
+/* One file, or several merged. */
+struct report {
+    const char *analysis;
+    site_list allocations, locks;
+    word_list optimized_methods;
+};
+
+/* Adds the file to `report`, or fails. */
+void report_load(struct report *report, const char *path);
+
+/* Prints the message, and exits with STATUS_ERROR. */
+_Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
