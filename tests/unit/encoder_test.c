@@ -73,6 +73,8 @@ static void expected_mnemonic(const struct sample *sample, char *text, size_t si
         *last = sample->size == 8 ? 'd' : 's';
     else if (!strcmp(form->mnemonic, "movd") && sample->size == 8)
         *last = 'q';
+    else if (sample->opcode >= X_VPAND && sample->opcode <= X_VPXOR && sample->size == 64)
+        memcpy(last + 1, "d", 2);
 }
 
 static void check_sample(struct arena *arena, const struct sample *sample)
@@ -125,10 +127,14 @@ Test(encoder, every_form_decodes_to_what_was_asked)
 {
     for (int opcode = 0; opcode < X_COUNT; opcode++) {
         unsigned properties = forms[opcode].properties;
-        int largest = properties & WIDE ? 32 : properties & (SIZED | SCALAR | PACKED) ? 8 : 4;
-        for (int size = properties & WIDE    ? 16
-                        : properties & SMALL ? 1
-                                             : 4;
+        int largest = properties & NO_EVEX                     ? 32
+                      : properties & WIDE                      ? 64
+                      : properties & (SIZED | SCALAR | PACKED) ? 8
+                                                               : 4;
+        for (int size = properties & EVEX_ONLY ? 64
+                        : properties & WIDE    ? 16
+                        : properties & SMALL   ? 1
+                                               : 4;
              size <= largest; size *= 2) {
             if ((opcode == X_MOVSXD && size == 4) || (opcode == X_VEXTRACTI128 && size == 16))
                 continue;

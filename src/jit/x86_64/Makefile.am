@@ -35,3 +35,4 @@ libwinnow_a_SOURCES += src/jit/x86_64/vector_entry.c
 libwinnow_a_SOURCES += src/jit/x86_64/vector_loops.c
 libwinnow_a_SOURCES += src/jit/x86_64/vector_plan.c
 libwinnow_a_SOURCES += src/jit/x86_64/vector_plan.h
+libwinnow_a_SOURCES += src/jit/x86_64/vector_idioms.c

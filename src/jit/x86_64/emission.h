@@ -77,7 +77,7 @@ static inline struct place address_place(const struct instruction *self)
 struct place access_place(struct assembler *out, const struct instruction *self);
 /* What use_source added as input `index`; for the very next machine instruction, likewise. */
 struct place source_place(struct assembler *out, const struct instruction *self, uint32_t index);
-/* A copy among the code's data, aligned to its size, which is 8, 16 or 32. */
+/* A copy among the code's data, aligned to its size, a power of two from 8 to 64. */
 struct place data_place(struct assembler *out, const void *bytes, int size);
 /* The memory at any address. May use r11. */
 struct place place_at(struct assembler *out, const void *address);

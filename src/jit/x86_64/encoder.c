@@ -6,7 +6,7 @@
 static const struct encoding {
     uint8_t prefix, map, byte;
     int8_t extension;
-    uint16_t properties;
+    uint32_t properties;
 } encodings[X_COUNT] = {
 #define OPCODE(name, mnemonic, prefix, map, byte, extension, properties) \
     {prefix, map, byte, extension, properties},
@@ -15,6 +15,7 @@ static const struct encoding {
 };
 
 enum {
+    EVEX_SIZE = 64,
     REX = 0x40,
     REX_W = 8,
     REX_R = 4,
@@ -46,8 +47,13 @@ static uint8_t *write_32_bits(uint8_t *next, int32_t number)
 static uint8_t *write_vex(uint8_t *next, int prefix, int map, int rex, int third, int size)
 {
     int implied = prefix == 0x66 ? 1 : prefix == 0xf3 ? 2 : prefix == 0xf2 ? 3 : 0;
-    int tail = (~third & 15) << 3 | (size == 32) << 2 | implied;
-    if (map == 1 && !(rex & ~REX_R)) {
+    int tail = (~third & 15) << 3 | (size >= 32) << 2 | implied;
+    if (size == EVEX_SIZE) { /* With no mask, and registers below 16. */
+        *next++ = 0x62;
+        *next++ = (~rex & 7) << 5 | 0x10 | map;
+        *next++ = (rex & REX_W ? 0x80 : 0) | tail;
+        *next++ = 0x48;
+    } else if (map == 1 && !(rex & ~REX_R)) {
         *next++ = 0xc5;
         *next++ = (rex ? 0 : 0x80) | tail;
     } else {
@@ -71,8 +77,9 @@ static uint8_t *write_legacy(uint8_t *next, int prefix, int map, int rex)
     return next;
 }
 
-/* `field` is ModRM's middle one, in position. */
-static uint8_t *write_address(uint8_t *next, int field, struct place place)
+/* `field` is ModRM's middle one, in position. EVEX would scale a short displacement, so it gets
+ * none. */
+static uint8_t *write_address(uint8_t *next, int field, struct place place, int size)
 {
     int scaled_index = place.shift << 6 | (place.index == ABSENT ? NO_INDEX : place.index & 7) << 3;
     if (place.base == ABSENT) {
@@ -81,7 +88,8 @@ static uint8_t *write_address(uint8_t *next, int field, struct place place)
         return write_32_bits(next, place.number);
     }
     int base = place.base & 7;
-    int mode = !place.number && base != NO_BASE ? 0 : place.number == (int8_t)place.number ? 1 : 2;
+    bool is_short = place.number == (int8_t)place.number && size != EVEX_SIZE;
+    int mode = !place.number && base != NO_BASE ? 0 : is_short ? 1 : 2;
     bool has_sib = place.index != ABSENT || base == USES_SIB;
     *next++ = mode << 6 | field | (has_sib ? USES_SIB : base);
     if (has_sib)
@@ -106,8 +114,9 @@ static void encode_as(struct assembler *out, struct encoding encoding, int size,
     unsigned properties = encoding.properties;
     int number_size =
         properties & FULL_IMMEDIATE ? (size < 4 ? size : 4) : (properties & BYTE_IMMEDIATE) != 0;
-    int rex = (properties & SIZED && size == 8 ? REX_W : 0) |
-              (is_extended(place.index) ? REX_X : 0) | (is_extended(place.base) ? REX_B : 0);
+    bool is_long = properties & SIZED ? size == 8 : properties & LONG_LANES && size == EVEX_SIZE;
+    int rex = (is_long ? REX_W : 0) | (is_extended(place.index) ? REX_X : 0) |
+              (is_extended(place.base) ? REX_B : 0);
     if (encoding.extension != NO_EXTENSION)
         reg = (uint8_t)encoding.extension;
     else if (is_extended(reg))
@@ -133,7 +142,7 @@ static void encode_as(struct assembler *out, struct encoding encoding, int size,
         next = write_legacy(next, prefix, encoding.map, rex);
     *next++ = encoding.byte;
     if (place.kind == PLACE_MEMORY) {
-        next = write_address(next, field, place);
+        next = write_address(next, field, place, size);
     } else if (place.kind == PLACE_REGISTER) {
         *next++ = 0xc0 | field | (place.base & 7);
     } else {

@@ -24,9 +24,12 @@ enum opcode_property {
     SCALAR = 1 << 8, /* The size chooses the prefix, as for addss and addsd... */
     PACKED = 1 << 9, /* ...or as for addps and addpd. */
     VEX_ONLY = 1 << 10,
-    WIDE = 1 << 11, /* Has sizes 16 and 32. */
+    WIDE = 1 << 11, /* Has sizes 16, 32 and, in its EVEX form, 64. */
     REGISTER_ONLY = 1 << 12,
     THREE_OPERANDS = 1 << 13, /* In its VEX form. */
+    LONG_LANES = 1 << 14,     /* Its EVEX form must say so. */
+    NO_EVEX = 1 << 15,
+    EVEX_ONLY = 1 << 16,
 };
 
 enum {

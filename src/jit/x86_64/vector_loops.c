@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    HALF_SIZE = WIDE_VECTOR_SIZE / 2,
-    INT_LANES = WIDE_VECTOR_SIZE / sizeof(int32_t),
+    HALF_SIZE = AVX2_SIZE / 2,
+    MOST_INT_LANES = AVX512_SIZE / sizeof(int32_t),
     SPARE = FLOAT_SCRATCH_REGISTER,
     CLEAR_UPPER_HALVES = 0x77f8c5, /* The three bytes of vzeroupper. */
     COMPARES_EQUAL = 0,
@@ -19,8 +19,8 @@ enum {
 /* A vector of ints that start at `first` and go up by `addend`. */
 static struct place series_place(struct assembler *out, uint32_t first, uint32_t addend)
 {
-    uint32_t lanes[INT_LANES];
-    for (uint32_t i = 0; i < INT_LANES; i++)
+    uint32_t lanes[MOST_INT_LANES];
+    for (uint32_t i = 0; i < MOST_INT_LANES; i++)
         lanes[i] = first + i * addend;
     return data_place(out, lanes, sizeof(lanes));
 }
@@ -34,6 +34,7 @@ static void emit_lanes(struct assembler *out, enum opcode opcode, int size, int 
 static void emit_broadcast(struct assembler *out, const struct instruction *self, int input,
                            int target, int lane_size)
 {
+    const struct vector_plan *plan = self->node->address;
     const struct operand *scalar = &self->inputs[input];
     struct place source = input_place(out, self, (uint32_t)input);
     if (source.kind == PLACE_IMMEDIATE) {
@@ -42,7 +43,7 @@ static void emit_broadcast(struct assembler *out, const struct instruction *self
         emit_move(out, 8, in_register(target), source);
         source = in_register(target);
     }
-    emit(out, X_VPBROADCASTB + __builtin_ctz(lane_size), WIDE_VECTOR_SIZE, target, source);
+    emit(out, X_VPBROADCASTB + __builtin_ctz(lane_size), plan->width, target, source);
 }
 
 static struct place element_place(struct assembler *out, const struct instruction *self,
@@ -70,14 +71,14 @@ static void emit_narrowing_store(struct assembler *out, const struct vector_step
                                  struct place target)
 {
     int size = java_types[step->node->memory_type].size;
-    uint8_t picks[WIDE_VECTOR_SIZE];
-    for (int i = 0; i < WIDE_VECTOR_SIZE; i++)
+    uint8_t picks[AVX2_SIZE];
+    for (int i = 0; i < AVX2_SIZE; i++)
         picks[i] = (uint8_t)((i / size * 4 + i % size) % HALF_SIZE);
     emit_lanes(out, X_VPSHUFB, step->size, step->reg, value, data_place(out, picks, sizeof(picks)));
     encode(out, X_VEXTRACTI128, step->size, step->reg, ABSENT, in_register(SPARE), 1);
     emit_lanes(out, size == 1 ? X_VPUNPCKLDQ : X_VPUNPCKLQDQ, HALF_SIZE, SPARE, step->reg,
                in_register(SPARE));
-    emit(out, size == 1 ? X_MOVS_TO : X_VMOVUPS_TO, size * INT_LANES, SPARE, target);
+    emit(out, size == 1 ? X_MOVS_TO : X_VMOVUPS_TO, size * AVX2_SIZE / 4, SPARE, target);
 }
 
 /* The hardware gives the least int for NaN and for all that is too large. */
@@ -96,11 +97,11 @@ static struct place step_place(struct assembler *out, const struct vector_plan *
     const struct vector_step *step = &plan->steps[index];
     if (step->kind != STEP_CONSTANT)
         return in_register(step->reg);
-    uint8_t lanes[WIDE_VECTOR_SIZE];
+    uint8_t lanes[AVX512_SIZE];
     int lane_size = step->size / plan->lanes;
-    for (int offset = 0; offset < WIDE_VECTOR_SIZE; offset += lane_size)
+    for (int offset = 0; offset < plan->width; offset += lane_size)
         memcpy(lanes + offset, &step->node->integer, lane_size);
-    return data_place(out, lanes, sizeof(lanes));
+    return data_place(out, lanes, plan->width);
 }
 
 /* A constant is loaded into `spare`. */
@@ -110,7 +111,7 @@ static int left_register(struct assembler *out, const struct vector_plan *plan,
     struct place left = step_place(out, plan, step->left);
     if (!is_memory(left))
         return left.base;
-    emit(out, X_VMOVUPS, WIDE_VECTOR_SIZE, spare, left);
+    emit(out, X_VMOVUPS, plan->width, spare, left);
     return spare;
 }
 
@@ -165,14 +166,15 @@ static uint32_t power_of(uint32_t factor, int exponent)
 static void start_reduction(struct assembler *out, const struct instruction *self)
 {
     const struct vector_plan *plan = self->node->address;
-    enum operation operation = plan->reduction->inputs[1]->operation;
+
     emit_broadcast(out, self, VECTOR_INITIAL, plan->accumulator, self->size);
-    if (operation != OP_ADD && operation != OP_XOR)
+    if (plan->combination != X_VPADDD && plan->combination != X_VPADDQ &&
+        plan->combination != X_VPXOR)
         return;
-    uint8_t mask[WIDE_VECTOR_SIZE] = {0};
+    uint8_t mask[AVX512_SIZE] = {0};
     memset(mask + (ptrdiff_t)(plan->lanes - 1) * self->size, UINT8_MAX, self->size);
-    emit_lanes(out, X_VPAND, WIDE_VECTOR_SIZE, plan->accumulator, plan->accumulator,
-               data_place(out, mask, sizeof(mask)));
+    emit_lanes(out, X_VPAND, plan->width, plan->accumulator, plan->accumulator,
+               data_place(out, mask, plan->width));
 }
 
 static void finish_reduction(struct assembler *out, const struct instruction *self)
@@ -180,18 +182,20 @@ static void finish_reduction(struct assembler *out, const struct instruction *se
     const struct vector_plan *plan = self->node->address;
     int sum = plan->accumulator, size = plan->lanes * self->size;
     if (plan->factor != 1) {
-        uint32_t weights[INT_LANES] = {0};
+        uint32_t weights[MOST_INT_LANES] = {0};
         for (int i = 0; i < plan->lanes; i++)
             weights[i] = power_of((uint32_t)plan->factor, plan->lanes - 1 - i);
-        emit_lanes(out, X_VPMULLD, size, sum, sum, data_place(out, weights, sizeof(weights)));
+        emit_lanes(out, X_VPMULLD, size, sum, sum, data_place(out, weights, plan->width));
     }
     for (; size > self->size; size /= 2) {
-        if (size == WIDE_VECTOR_SIZE)
-            encode(out, X_VEXTRACTI128, size, sum, ABSENT, in_register(SPARE), 1);
+        if (size > HALF_SIZE)
+            encode(out, size == AVX512_SIZE ? X_VEXTRACTI32X8 : X_VEXTRACTI128, size, sum, ABSENT,
+                   in_register(SPARE), 1);
         else
             encode(out, X_VPSHUFD, HALF_SIZE, SPARE, ABSENT, in_register(sum),
                    size == HALF_SIZE ? SWAP_LONGS : SWAP_INTS);
-        emit_lanes(out, plan->combination, HALF_SIZE, sum, sum, in_register(SPARE));
+        emit_lanes(out, plan->combination, size == AVX512_SIZE ? AVX2_SIZE : HALF_SIZE, sum, sum,
+                   in_register(SPARE));
     }
     emit_move(out, self->size, result_place(self), in_register(sum));
 }

@@ -9,6 +9,7 @@ enum {
     ADDRESS_REGISTER_LIMIT = 9,
     STRESSED_ADDRESS_REGISTER_LIMIT = 4,
     LEAST_TRIPS = 12,
+    LEAST_AVX512_TRIPS = 128, /* Wider vectors leave more iterations to the scalar loop. */
 };
 
 enum lane {
@@ -29,9 +30,9 @@ static const enum opcode lane_opcodes[OPERATION_COUNT][LANE_COUNT] = {
     [OP_MULTIPLY] = {0, X_VPMULLW, X_VPMULLD, 0, X_VMULPS, X_VMULPD},
     [OP_DIVIDE] = {[LANE_FLOAT] = X_VDIVPS, X_VDIVPD},
     [OP_SQUARE_ROOT] = {[LANE_FLOAT] = X_VSQRTPS, X_VSQRTPD},
-    [OP_AND] = {X_VPAND, X_VPAND, X_VPAND, X_VPAND},
+    [OP_AND] = {X_VPAND, X_VPAND, X_VPAND, X_VPAND, X_VPAND, X_VPAND},
     [OP_OR] = {X_VPOR, X_VPOR, X_VPOR, X_VPOR},
-    [OP_XOR] = {X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR},
+    [OP_XOR] = {X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR},
     [OP_SHIFT_LEFT] = {0, X_VPSLLW, X_VPSLLD, X_VPSLLQ},
     [OP_SHIFT_RIGHT] = {[LANE_INT] = X_VPSRAD},
     [OP_SHIFT_RIGHT_UNSIGNED] = {[LANE_INT] = X_VPSRLD, X_VPSRLQ},
@@ -49,7 +50,7 @@ static const enum opcode conversions[LANE_COUNT][LANE_COUNT] = {
 };
 
 struct planner {
-    struct arena *arena;
+    struct graph *graph;
     struct vector_plan *plan;
     bool has_failed;
 };
@@ -102,7 +103,7 @@ static int input_for(struct planner *planner, struct node *operand, bool is_addr
     while (index < plan->operands.count && plan->operands.items[index] != operand)
         index++;
     if (index == plan->operands.count)
-        VECTOR_PUSH(planner->arena, &plan->operands, operand);
+        VECTOR_PUSH(planner->graph->arena, &plan->operands, operand);
     if (VECTOR_FIRST_OPERAND + index >= 64)
         return fail(planner);
     plan->address_inputs |= (uint64_t)is_address << (VECTOR_FIRST_OPERAND + index);
@@ -151,7 +152,7 @@ static int add_operation(struct planner *planner, struct node *node)
     if (step.opcode == X_VCVTTPS2DQ)
         step.kind = STEP_TRUNCATE;
     if (step.opcode == X_VCVTPD2PS)
-        step.size = WIDE_VECTOR_SIZE;
+        step.size = plan->width;
     bool swaps = node_effects(node) & COMMUTES && is_constant(node->inputs[0]);
     step.left = step_for(planner, node->inputs[swaps]);
     if (shifts)
@@ -203,7 +204,7 @@ static int step_for(struct planner *planner, struct node *node)
 {
     const struct vector_plan *plan = planner->plan;
     if (planner->has_failed || node->type == JAVA_REFERENCE ||
-        plan->lanes * lane_size(plan, node->type) > WIDE_VECTOR_SIZE)
+        plan->lanes * lane_size(plan, node->type) > plan->width)
         return fail(planner);
     for (int i = 0; i < plan->step_count; i++) {
         if (plan->steps[i].node == node && plan->steps[i].kind != STEP_ACCUMULATE)
@@ -220,7 +221,12 @@ static int step_for(struct planner *planner, struct node *node)
         return add_step(planner, step_of(plan, STEP_COUNTER, node, JAVA_INT));
     if (node->operation == OP_NARROW && java_types[node->memory_type].size >= plan->int_size)
         return step_for(planner, node->inputs[0]);
-    return node->operation == OP_SELECT ? add_select(planner, node) : add_operation(planner, node);
+    struct node *simpler = in_simpler_terms(planner->graph, node);
+    int index = simpler->operation == OP_SELECT ? add_select(planner, simpler)
+                                                : add_operation(planner, simpler);
+    if (index != NO_STEP)
+        plan->steps[index].node = node;
+    return index;
 }
 
 static void add_access(struct planner *planner, struct node *node)
@@ -232,7 +238,8 @@ static void add_access(struct planner *planner, struct node *node)
     struct vector_step step = step_of(plan, stores ? STEP_STORE : STEP_LOAD, node, type);
     if (type == JAVA_REFERENCE || node->flags & NODE_VOLATILE ||
         !is_invariant(plan, node->inputs[0]) || !find_offset(plan, node->inputs[1], &step.offset) ||
-        (stores && size < lane_size(plan, type) && step.size < WIDE_VECTOR_SIZE))
+        (stores && size < lane_size(plan, type) &&
+         (step.size != AVX2_SIZE || plan->width != AVX2_SIZE)))
         fail(planner);
     step.input = input_for(planner, node->inputs[0], true);
     if (step.offset.variable)
@@ -260,7 +267,7 @@ static void add_bound(struct planner *planner, const struct node *test, enum con
     /* A sum that is not negative cannot have wrapped round. */
     bound.excludes_negative =
         stays & IF_UNSIGNED || bound.offset.variable || bound.offset.constant < 0;
-    VECTOR_PUSH(planner->arena, &planner->plan->bounds, bound);
+    VECTOR_PUSH(planner->graph->arena, &planner->plan->bounds, bound);
 }
 
 static void add_node(struct planner *planner, struct node *node)
@@ -310,7 +317,8 @@ static bool leads_to_reduction(struct vector_plan *plan, const struct node *node
 static void add_reduction(struct planner *planner)
 {
     struct vector_plan *plan = planner->plan;
-    struct node *node = plan->reduction->inputs[1];
+    struct node *node = as_unconditional_sum(
+        planner->graph, plan->reduction, as_extreme(planner->graph, plan->reduction->inputs[1]));
     enum operation operation = node->operation;
     if (node == plan->reduction || operation == OP_MULTIPLY || !(node_effects(node) & COMMUTES) ||
         is_floating_type(node->type) || !leads_to_reduction(plan, node, operation, 0)) {
@@ -378,12 +386,12 @@ static bool find_phis(struct vector_plan *plan)
         else
             plan->reduction = phi;
     }
-    return plan->counter;
+    return plan->counter && (!plan->reduction || plan->reduction->type != JAVA_REFERENCE);
 }
 
 static bool try_lanes(struct graph *graph, struct vector_plan *plan)
 {
-    struct planner planner = {graph->arena, plan, false};
+    struct planner planner = {graph, plan, false};
     for (uint32_t i = plan->loop->header->index; i <= plan->loop->last_index; i++) {
         for (struct node *node = graph->blocks.items[i]->first; node && !planner.has_failed;
              node = node->next)
@@ -395,7 +403,9 @@ static bool try_lanes(struct graph *graph, struct vector_plan *plan)
     for (int i = 0; i < plan->step_count; i++) {
         const struct vector_step *step = &plan->steps[i];
         does_work |= step->kind == STEP_STORE;
-        if (step->size < WIDE_VECTOR_SIZE / 2 || step->size > WIDE_VECTOR_SIZE ||
+        if (step->size < plan->width / 2 || step->size > plan->width ||
+            (step->size == AVX512_SIZE &&
+             (step->kind == STEP_COMPARE || step->kind == STEP_TRUNCATE)) ||
             ((step->kind == STEP_LOAD || step->kind == STEP_STORE) && plan->int_size < 4 &&
              java_types[step->node->memory_type].size != plan->int_size))
             return false;
@@ -417,13 +427,17 @@ struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loo
     struct vector_plan bare = {.loop = loop, .steps = steps};
     if (trips < LEAST_TRIPS || !find_phis(&bare))
         return NULL;
+    int widest = may_use_avx512() && trips >= LEAST_AVX512_TRIPS ? AVX512_SIZE : AVX2_SIZE;
     for (int size = bare.reduction ? 4 : 1; size <= 8; size *= 2) {
-        struct vector_plan plan = bare;
-        plan.lanes = WIDE_VECTOR_SIZE / size;
-        plan.int_size = size < 4 ? size : 4;
-        if (trips > (float)plan.lanes && try_lanes(graph, &plan)) {
-            plan.steps = arena_copy(graph->arena, steps, plan.step_count * sizeof(*steps));
-            return arena_copy(graph->arena, &plan, sizeof(plan));
+        for (int width = widest; width >= AVX2_SIZE; width /= 2) {
+            struct vector_plan plan = bare;
+            plan.width = width;
+            plan.lanes = width / size;
+            plan.int_size = size < 4 ? size : 4;
+            if (trips > (float)plan.lanes && try_lanes(graph, &plan)) {
+                plan.steps = arena_copy(graph->arena, steps, plan.step_count * sizeof(*steps));
+                return arena_copy(graph->arena, &plan, sizeof(plan));
+            }
         }
     }
     return NULL;

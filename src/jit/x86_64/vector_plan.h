@@ -1,12 +1,14 @@
 /* Vector loops. Before a simple counted loop, one instruction does as many of its iterations as it
- * can, several at a time, with AVX2. It covers only iterations that neither leave the loop nor fail
- * a guard, so it needs no frame state; the loop itself is unchanged, and does the rest. */
+ * can, several at a time, with AVX2 or AVX-512. It covers only iterations that neither leave the
+ * loop nor fail a guard, so it needs no frame state; the loop itself is unchanged, and does the
+ * rest. */
 #pragma once
 
 #include "jit/x86_64/encoder.h"
 
 enum {
-    WIDE_VECTOR_SIZE = 32,
+    AVX2_SIZE = 32,
+    AVX512_SIZE = 64,
     MAX_VECTOR_STEPS = 160,
     NO_STEP = -1,
     /* The first inputs of a VECTOR_LOOP node. */
@@ -56,8 +58,8 @@ struct vector_step {
 struct vector_plan {
     const struct loop *loop;
     struct node *counter;
-    int lanes;
-    int int_size; /* Of an int's lane: less than 4 where only the low bits are ever stored. */
+    int width, lanes; /* The size of the widest vectors, and the iterations that they hold. */
+    int int_size;     /* Of an int's lane: less than 4 where only the low bits are ever stored. */
     VECTOR(struct bound) bounds;
     struct vector_step *steps;
     int step_count;
@@ -77,3 +79,12 @@ struct vector_plan {
 struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loop);
 /* Adds a VECTOR_LOOP node, whose `address` is its plan, before each loop that has one. */
 void add_vector_loops(struct graph *graph);
+
+/* For planning. */
+
+/* A minimum or maximum, if that is what the SELECT gives; or else the node itself. */
+struct node *as_extreme(struct graph *graph, struct node *node);
+/* The same value by operations that vectors have, or else the node itself. */
+struct node *in_simpler_terms(struct graph *graph, struct node *node);
+/* Turns `condition ? sum + term : sum` into `sum + (condition ? term : 0)`. */
+struct node *as_unconditional_sum(struct graph *graph, struct node *sum, struct node *next);

@@ -4,7 +4,7 @@ import java.util.Random;
 
 /** Loops that run in vectors: every length, overlapping arrays, and ranges that end too soon. */
 public class VectorLoops {
-    static final int SIZE = 150;
+    static final int SIZE = 400;
     static final float[] ODD_FLOATS = {Float.NaN, 3e9f, -3e9f, -0f, Float.POSITIVE_INFINITY, 0x1p31f};
 
     byte[] bytes = new byte[SIZE], otherBytes = new byte[SIZE];
@@ -95,6 +95,20 @@ public class VectorLoops {
         for (int i = 0; i < end; i++) to[i] = (a[i] < 5 ? 1 : 2) + (a[i] >= 0 ? 4 : 8) + (7 - from[i]);
     }
 
+    static int countAbove(int[] a, int limit, int end) {
+        int count = 0;
+        for (int i = 0; i < end; i++) if (a[i] > limit) count++;
+        return count;
+    }
+
+    static void signs(float[] a, double[] b, int end) {
+        for (int i = 0; i < end; i++) b[i] = -Math.abs(b[i]) + -a[i];
+    }
+
+    static void narrow(int[] from, int[] to, int end) {
+        for (int i = 0; i < end; i++) to[i] = (byte) from[i] * (char) from[i] + (short) -from[i];
+    }
+
     static void prefixSums(int[] a, int end) {
         int sum = 0;
         for (int i = 0; i < end; i++) a[i] = sum += a[i];
@@ -128,6 +142,9 @@ public class VectorLoops {
             case 15 -> results += largest(shorts, end);
             case 16 -> clamp(otherInts, ints, shift << 26, end);
             case 17 -> pick(floats, otherInts, ints, end);
+            case 18 -> results += countAbove(otherInts, shift, end);
+            case 19 -> signs(floats, doubles, end);
+            case 20 -> narrow(otherInts, ints, end);
             default -> prefixSums(ints, end);
         }
     }
@@ -147,7 +164,7 @@ public class VectorLoops {
             // Only the last rounds leave the arrays, so that the code is first compiled without that.
             int excess = round < 1450 ? 0 : 12;
             loops.refill(random);
-            for (int which = 0; which <= 18; which++) {
+            for (int which = 0; which <= 21; which++) {
                 try {
                     loops.run(which, 10 + random.nextInt(9) - excess, SIZE + excess - random.nextInt(round % 8 == 0 ? SIZE : 20),
                             random.nextInt(21) - 10);
