@@ -235,7 +235,8 @@ static void invoke_dispatched(struct parser *parser, struct invocation *invocati
     struct facts facts = facts_at(parser->emitter, receiver);
     if (facts.class && !class_is_interface(facts.class) && class_is_subtype(facts.class, bound))
         bound = facts.class;
-    struct method *target = facts.is_exact ? runnable_target(facts.class, method, bound) : NULL;
+    struct method *target =
+        facts.class && facts.is_exact ? runnable_target(facts.class, method, bound) : NULL;
     if (!target && parser->builder->optimizes && !class_is_array(bound))
         target = assume_target(parser, invocation, bound);
     if (target) {
@@ -339,6 +340,7 @@ void parse_call(struct parser *parser)
     else
         invoke_dispatched(parser, &invocation, link.required_class ?: link.named_class);
     if (signature->result && is_reachable(parser)) {
+        ASSERT(invocation.result, "a call of %s has no result", link.method->name->text);
         profile_value(parser, PROFILED_RESULT, invocation.result);
         push(parser, invocation.result);
     }

@@ -44,7 +44,7 @@ static const char *after_prefix(const char *text, const char *prefix)
 /* Reads a type and an ordering, as in "IntVolatile". */
 static bool parse_suffix(const char *text, struct access *access)
 {
-    for (enum java_type type = JAVA_BOOLEAN; type <= JAVA_REFERENCE; type++) {
+    for (int type = JAVA_BOOLEAN; type <= JAVA_REFERENCE; type++) {
         const char *name = type == JAVA_REFERENCE ? "reference" : java_types[type].name;
         const char *order = text[0] == toupper(name[0]) ? after_prefix(text + 1, name + 1) : NULL;
         if (order) {
@@ -85,7 +85,7 @@ static struct node *emit_raw(struct parser *parser, enum operation operation,
 {
     struct node *inputs[] = {access->base, access->offset, NULL, NULL};
     uint32_t count = operations[operation].input_count;
-    for (uint32_t i = 2; i < count; i++)
+    for (uint32_t i = 2; operands && i < count; i++)
         inputs[i] = operands[i - 2];
     struct node *node = node_from(
         parser->graph, operation,

@@ -11,11 +11,11 @@
 #include <string.h>
 
 #define JSON_LIBRARY "libjson-c.so.5"
-#define JSON_FUNCTIONS(F)                                                                   \
-    F(new_object)                                                                           \
-    F(new_array)                                                                            \
-    F(new_string) F(new_int64) F(new_boolean) F(object_add_ex) F(array_add) F(array_length) \
-        F(to_json_string_ext)
+#define JSON_FUNCTIONS(F) \
+    F(new_object)         \
+    F(new_array)          \
+    F(new_string)         \
+    F(new_int64) F(new_boolean) F(object_add_ex) F(array_add) F(array_length) F(to_json_string_ext)
 
 static struct {
 #define DECLARE(name) __typeof__(json_object_##name) *name; // NOLINT(bugprone-macro-parentheses)

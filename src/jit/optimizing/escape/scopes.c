@@ -112,10 +112,11 @@ void add_scopes(struct graph *graph, const struct garbage_estimate *garbage)
     graph->mark_count = 1;
     add_method_scope(graph);
     VECTOR_FOR_EACH(each, &graph->loops) {
-        uint32_t mark = 0;
-        for (const struct loop *loop = *each; loop; loop = loop->outer)
+        if (!has_scope[(*each)->header->index])
+            continue;
+        uint32_t mark = 1;
+        for (const struct loop *loop = (*each)->outer; loop; loop = loop->outer)
             mark += has_scope[loop->header->index];
-        if (has_scope[(*each)->header->index])
-            add_loop_scope(graph, *each, mark);
+        add_loop_scope(graph, *each, mark);
     }
 }
