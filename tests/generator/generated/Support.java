@@ -207,9 +207,10 @@ public abstract class Support implements LongBinaryOperator {
         return object instanceof Comparable ? object.hashCode() : 1;
     }
 
-    /** The message, and the lines of the program's own frames. */
+    /** The message, up to where it may name class loaders, and the lines of the program's own frames. */
     static int describe(RuntimeException exception) {
-        int sum = String.valueOf(exception.getMessage()).split("@")[0].hashCode();
+        String message = exception.getMessage() + " (";
+        int sum = message.substring(0, message.indexOf(" (")).hashCode();
         for (StackTraceElement frame : exception.getStackTrace()) {
             if (frame.getClassName().startsWith("generated.")) sum = 31 * sum + frame.getLineNumber();
         }
