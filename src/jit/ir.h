@@ -235,6 +235,7 @@ struct graph {
     VECTOR(struct loop *) loops;      /* Outer before inner. */
     uint32_t node_count, block_count; /* Bounds on the ids. */
     uint32_t mark_count;
+    struct scope_site *scope_site;      /* If it has marks. */
     bool is_unchanged;                  /* By the pass that is running. */
     bool needs_order, has_replacements; /* Since graph_order, and graph_apply_replacements. */
     struct analysis *escapes;           /* Escape analysis's. */

@@ -31,7 +31,7 @@ enum region {
 };
 
 enum {
-    LOCK_STACK_SIZE = 8
+    LOCK_STACK_SIZE = 120 /* Beyond this depth, locks inflate. */
 };
 
 /* A local reference that JNI has deleted and may reuse, or where it has pushed a local frame. */
@@ -61,9 +61,9 @@ struct thread {
     struct object *exception; /* Pending, or null. */
     uint32_t lock_count;
     _Atomic enum thread_state state;
+    uintptr_t stub_arguments[4];     /* Compiled code's, on the way into a slow path. */
     struct object *lock_stack_guard; /* Always null, so that lock_stack[-1] can be read. */
     struct object *lock_stack[LOCK_STACK_SIZE];
-    uintptr_t stub_arguments[4]; /* Compiled code's, on the way into a slow path. */
 
     /* Below stack_limit, 96 KB remain for C code, the next compiled frame and throwing. */
     uintptr_t stack_limit, stack_base;

@@ -1,4 +1,4 @@
-// flags: -XX:-EliminateAllocations
+// flags: -XX:-EliminateAllocations -XX:CompileCommand=dontinline,Summaries$*::read
 /** What a callee's paramescape tells its callers. */
 public class Summaries {
     static class Node {

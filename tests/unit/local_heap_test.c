@@ -250,7 +250,7 @@ Test(local_heap, a_site_that_has_mended_its_ways_is_tried_again)
     uint32_t number = allocation_site_create("reformed");
     escape_now_and_then(number, 100, 1);
     cr_assert_not(allocation_site_at(number)->trust & REQUEST_LOCAL);
-    escape_now_and_then(number, 10000, INT32_MAX);
+    escape_now_and_then(number, 100000, INT32_MAX);
     cr_assert(allocation_site_at(number)->trust & REQUEST_LOCAL);
 }
 

@@ -19,6 +19,8 @@ ASSERT_OFFSET(THREAD_TOP_FRAME, struct thread, top_frame);
 ASSERT_OFFSET(THREAD_EXCEPTION, struct thread, exception);
 ASSERT_OFFSET(THREAD_STUB_ARGUMENTS, struct thread, stub_arguments);
 ASSERT_OFFSET(SCOPE_OUTER, struct scope_record, outer);
+ASSERT_OFFSET(SCOPE_MARK_COUNT, struct scope_record, mark_count);
+ASSERT_OFFSET(SCOPE_MARKS, struct scope_record, marks);
 ASSERT_OFFSET(RUN_FRAME, struct compiled_run, frame.caller);
 ASSERT_OFFSET(RUN_KIND, struct compiled_run, frame.kind);
 ASSERT_OFFSET(RUN_NEWEST, struct compiled_run, newest);

@@ -18,24 +18,55 @@ static void emit_word_copy(struct assembler *out, struct place target, struct pl
     emit_move(out, 8, target, SCRATCH);
 }
 
-static void emit_scopes_enter(struct assembler *out, const struct instruction *self)
+static struct place open_marks_of_site(struct assembler *out)
 {
-    uint32_t mark_count = emitter_of(out)->code->graph->mark_count;
-    emit_word_copy(out, RECORD_FIELD(out, outer), THREAD_FIELD(scopes));
-    /* The count and the site, in one store. */
-    emit_load_integer(out, SCRATCH_REGISTER, self->node->integer << 32 | mark_count);
-    emit_move(out, 8, RECORD_FIELD(out, mark_count), SCRATCH);
+    return absolute(&emitter_of(out)->code->graph->scope_site->open_marks);
+}
+
+/* Sets every mark to the top, which is always safe, and links the record. */
+static void emit_linking(struct assembler *out)
+{
     emit_move(out, 8, SCRATCH, LOCAL_TOP);
-    for (uint32_t i = 0; i < mark_count; i++)
+    for (uint32_t i = 0; i < emitter_of(out)->code->graph->mark_count; i++)
         emit_move(out, 8, mark_place(out, i), SCRATCH);
     emit(out, X_LEA, 8, SCRATCH_REGISTER, RECORD_FIELD(out, outer));
     emit_move(out, 8, THREAD_FIELD(scopes), SCRATCH);
 }
 
+static void emit_scopes_enter(struct assembler *out)
+{
+    label done = label_create(out);
+    emit_word_copy(out, RECORD_FIELD(out, outer), THREAD_FIELD(scopes));
+    /* The count and the site, in one move. */
+    emit_word_copy(out, RECORD_FIELD(out, mark_count), open_marks_of_site(out));
+    emit(out, X_TEST, 4, SCRATCH_REGISTER, SCRATCH);
+    emit_jump_if(out, CC_EQUAL, done);
+    emit_linking(out);
+    label_bind(out, done);
+}
+
+/* Jumps to `done` if the mark is not in use. A loop may run for long, so it looks whether feedback
+ * has opened its scope again. */
+static void emit_use_check(struct assembler *out, int32_t index, label done)
+{
+    emit_binary(out, X_CMP, 4, RECORD_FIELD(out, mark_count), immediate(index));
+    if (!index) {
+        emit_jump_if(out, CC_EQUAL, done);
+        return;
+    }
+    begin_slow_path(out, CC_NOT_ABOVE);
+    emit_move(out, 4, SCRATCH, open_marks_of_site(out));
+    emit_binary(out, X_CMP, 4, SCRATCH, immediate(index));
+    emit_jump_if(out, CC_NOT_ABOVE, done);
+    emit_move(out, 4, RECORD_FIELD(out, mark_count), SCRATCH);
+    emit_linking(out);
+    end_slow_path(out, done);
+}
+
 static void emit_scope_operation(struct assembler *out, const struct instruction *self)
 {
     if (self->node->operation == OP_SCOPES_ENTER)
-        emit_scopes_enter(out, self);
+        emit_scopes_enter(out);
     else if (self->node->operation == OP_SCOPES_LEAVE)
         emit_word_copy(out, THREAD_FIELD(scopes), RECORD_FIELD(out, outer));
     else
@@ -70,6 +101,7 @@ static void emit_scope_rewind(struct assembler *out, const struct instruction *s
 {
     struct place mark = mark_place(out, self->node->integer);
     label done = label_create(out);
+    emit_use_check(out, (int32_t)self->node->integer, done);
     emit_move(out, 8, SCRATCH, mark);
     for (uint32_t i = 0; i < self->input_count; i++)
         emit_survivor_check(out, input_place(out, self, i), mark, done);

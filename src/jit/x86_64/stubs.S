@@ -230,17 +230,33 @@ stub stub_local_store
     jb 1f
     push %rdi
     push %rsi
-    push %rdx
-    .cfi_adjust_cfa_offset 24
+    .cfi_adjust_cfa_offset 16
+    mov THREAD_SCOPES(%r15), %rdi
+    test %rdi, %rdi
+    jz 3f
+    mov SCOPE_MARK_COUNT(%rdi), %esi
+    test %esi, %esi
+    jz 4f
+2:  cmp (SCOPE_MARKS - 8)(%rdi, %rsi, 8), %r11
+    jb 4f
+    dec %esi
+    jnz 2b
+    .cfi_remember_state
+3:  pop %rsi /* No mark lies above the address. */
+    pop %rdi
+    .cfi_adjust_cfa_offset -16
+    ret
+    .cfi_restore_state
+4:  push %rdx
+    .cfi_adjust_cfa_offset 8
     mov %r15, %rdi
     mov %r11, %rsi
     mov STUB_ARGUMENT(0), %rdx
     call local_heap_protect
     pop %rdx
-    pop %rsi
-    pop %rdi
-    .cfi_adjust_cfa_offset -24
-    ret
+    .cfi_adjust_cfa_offset -8
+    jmp 3b
+    .cfi_adjust_cfa_offset -16
 1:  /* An escape. */
     open_run
     and $-16, %rsp /* The caller may have no frame. */

@@ -34,3 +34,5 @@ libwinnow_a_SOURCES += src/vm/mm/young.c
 libwinnow_a_SOURCES += src/vm/mm/feedback.c
 libwinnow_a_SOURCES += src/vm/mm/feedback.h
 libwinnow_a_SOURCES += src/vm/mm/observer.h
+libwinnow_a_SOURCES += src/vm/mm/scope_site.c
+libwinnow_a_SOURCES += src/vm/mm/scope_site.h

@@ -76,7 +76,9 @@ static char *allocate_in_new_buffer(struct thread *thread, enum region region, s
     wanted = smaller(larger(wanted, 2 * size), largest_buffer(region));
     thread->buffer_sizes[region] = (uint32_t)wanted;
     wanted = smaller(larger(wanted, size), eden_room());
-    char *start = eden_claim(region, wanted);
+    char *start = eden_claim(region, wanted), *top = thread->buffers[region].top;
+    if (region == REGION_LOCAL && top)
+        scope_sites_note_loss((size_t)(top - thread->local_floor), true);
     replace_buffer(thread, region, start, wanted);
     thread->buffers[region].top += size;
     return start;

@@ -3,24 +3,35 @@
 #include "base/options.h"
 #include "vm/mm/feedback.h"
 
-/* Sets the mark `first` of the record `last`, and every mark inside it, to `top`. A null `last`
- * stands for all marks. */
-static inline WITHOUT_VECTORS void raise_marks(struct thread *thread,
-                                               const struct scope_record *last, uint32_t first)
+/* A raise that pins more than this is rare beside the allocation that came before it. */
+enum {
+    FEW_BYTES = 512
+};
+
+/* Sets the mark `first`, and those inside it, to `top`. */
+static inline WITHOUT_VECTORS void raise_marks(struct scope_record *record, uint32_t first,
+                                               char *top)
 {
-    char *top = thread->buffers[REGION_LOCAL].top;
-    for (struct scope_record *record = thread->scopes; record; record = record->outer) {
-        for (uint32_t i = record == last ? first : 0; i < record->mark_count; i++)
-            record->marks[i] = top;
-        if (record == last)
-            return;
+    for (uint32_t i = first; i < record->mark_count; i++)
+        record->marks[i] = top;
+}
+
+/* The same for a store, which in the end closes those scopes: see scope_site.h. */
+static inline WITHOUT_VECTORS void pin_marks(struct scope_record *record, uint32_t first, char *top)
+{
+    struct scope_site *site = SCOPE_SITE_OF(record);
+    if (top - record->marks[first] <= FEW_BYTES && --site->patience < 0) {
+        site->open_marks = record->mark_count = first;
+        site->patience = SCOPE_PATIENCE;
     }
+    raise_marks(record, first, top);
 }
 
 static void escape(struct thread *thread, const struct object *value)
 {
-    feedback_note_escape(thread, value,
-                         (size_t)(thread->buffers[REGION_LOCAL].top - thread->local_floor));
+    size_t lost_bytes = (size_t)(thread->buffers[REGION_LOCAL].top - thread->local_floor);
+    feedback_note_escape(thread, value, lost_bytes);
+    scope_sites_note_loss(lost_bytes, false);
     local_heap_give_up(thread);
 }
 
@@ -28,9 +39,9 @@ static void escape(struct thread *thread, const struct object *value)
 KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *address,
                                         const struct object *value)
 {
-    const struct scope_record *outermost = NULL;
+    struct scope_record *outermost = NULL;
     uint32_t index = 0;
-    for (const struct scope_record *record = thread->scopes; record; record = record->outer) {
+    for (struct scope_record *record = thread->scopes; record; record = record->outer) {
         for (uint32_t i = 0; i < record->mark_count; i++) {
             if (record->marks[i] > address && record->marks[i] <= (const char *)value) {
                 outermost = record;
@@ -43,7 +54,10 @@ KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *addre
     }
     if (!outermost)
         return;
-    raise_marks(thread, outermost, index);
+    char *top = thread->buffers[REGION_LOCAL].top;
+    for (struct scope_record *record = thread->scopes; record != outermost; record = record->outer)
+        pin_marks(record, 0, top);
+    pin_marks(outermost, index, top);
 }
 
 void local_heap_note_store(struct thread *thread, const void *address, struct object *value)
@@ -66,7 +80,8 @@ void local_heap_give_up(struct thread *owner)
 {
     char *top = owner->buffers[REGION_LOCAL].top;
     owner->local_floor = top ? top : (char *)UINTPTR_MAX;
-    raise_marks(owner, NULL, 0);
+    for (struct scope_record *record = owner->scopes; record; record = record->outer)
+        raise_marks(record, 0, top);
 }
 
 void local_heap_unwind(struct thread *thread, const void *stack_address)

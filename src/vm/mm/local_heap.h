@@ -8,7 +8,7 @@
  * A new chunk or a collection sets the floor, `top` and every mark to the new chunk's start. */
 #pragma once
 
-#include "vm/thread.h"
+#include "vm/mm/scope_site.h"
 
 /* The marks of one compiled frame, outermost first. The record lies in that frame, which links it
  * on entry, with every mark at `top`, and unlinks it before it returns. A mark whose scope is over
@@ -16,10 +16,12 @@
  * at or above the open marks of all outer frames. */
 struct scope_record {
     struct scope_record *outer;
-    uint32_t mark_count;
-    uint32_t site; /* Names the frame's code in messages, as an allocation site. */
+    uint32_t mark_count; /* Those in use. If it starts as 0, the record is not linked. */
+    uint32_t site;       /* The address of its scope_site. */
     char *marks[];
 };
+
+#define SCOPE_SITE_OF(record) ((struct scope_site *)(uintptr_t)(record)->site)
 
 static inline bool local_heap_contains(const struct thread *thread, const void *address)
 {

@@ -167,7 +167,7 @@ static bool is_sampled(struct allocation_site *site)
 void local_heap_verify_and_rewind(struct thread *thread, char **mark)
 {
     char **top = &thread->buffers[REGION_LOCAL].top;
-    struct allocation_site *scope = allocation_site_at(thread->scopes->site);
+    struct allocation_site *scope = allocation_site_at(SCOPE_SITE_OF(thread->scopes)->name);
     if (*mark != *top && is_sampled(scope)) {
         char *title = format_text("VerifyEscapes, rewinding in %s", scope->description);
         world_stop(thread);

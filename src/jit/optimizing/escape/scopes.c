@@ -7,7 +7,7 @@
  * unwinding, rewinds nothing. */
 #include "jit/optimizing/escape/scopes.h"
 #include "base/options.h"
-#include "vm/mm/allocation_site.h"
+#include "vm/mm/scope_site.h"
 
 /* The expected bytes that pay for linking a record of marks, and for one rewind. */
 static const float METHOD_SCOPE_BYTES = 6, LOOP_SCOPE_BYTES = 0.25F;
@@ -71,8 +71,8 @@ static void add_method_scope(struct graph *graph)
     const char *name =
         arena_format(graph->arena, "%s::%s", class_external_name(graph->method->holder),
                      graph->method->name->text);
-    add_scope_operation(graph, after_definitions(graph->entry), OP_SCOPES_ENTER,
-                        allocation_site_create(name));
+    graph->scope_site = scope_site_create(name, graph->mark_count);
+    add_scope_operation(graph, after_definitions(graph->entry), OP_SCOPES_ENTER, 0);
     FOR_EACH_BLOCK(block, graph) {
         struct node *end = block->last;
         if (end->operation != OP_RETURN)
@@ -110,7 +110,6 @@ void add_scopes(struct graph *graph, const struct garbage_estimate *garbage)
     if (total < METHOD_SCOPE_BYTES)
         return;
     graph->mark_count = 1;
-    add_method_scope(graph);
     VECTOR_FOR_EACH(each, &graph->loops) {
         if (!has_scope[(*each)->header->index])
             continue;
@@ -119,4 +118,5 @@ void add_scopes(struct graph *graph, const struct garbage_estimate *garbage)
             mark += has_scope[loop->header->index];
         add_loop_scope(graph, *each, mark);
     }
+    add_method_scope(graph);
 }

@@ -1,0 +1,31 @@
+/* The scopes of one compiled method, and the feedback that closes those which do not pay.
+ *
+ * A scope whose marks the barrier keeps raising frees little, and makes many stores slow. So it is
+ * closed, with all those inside it, and its garbage is left to a scope further out. When bytes are
+ * being lost that a closed scope might have freed, all are opened again. */
+#pragma once
+
+#include "vm/mm/allocation_site.h"
+
+enum {
+    SCOPE_PATIENCE = 1024
+};
+
+/* Permanent, and below 2 GB. Threads race to update it, which may only blur the feedback. */
+struct scope_site {
+    /* A frame copies these two to its scope_record in one move. */
+    uint32_t open_marks; /* The outermost so many are in use. */
+    uint32_t address;    /* Its own. */
+
+    uint32_t mark_count;
+    int32_t patience; /* The raises that it will yet bear. */
+    uint8_t doublings;
+    uint32_t name; /* An allocation site, for VerifyEscapes. */
+    struct scope_site *next;
+};
+
+/* Thread-safe. */
+struct scope_site *scope_site_create(const char *description, uint32_t mark_count);
+
+/* `lost_bytes` will never be rewound, because of an escape or because their chunk is full. */
+void scope_sites_note_loss(size_t lost_bytes, bool is_overflow);
