@@ -152,6 +152,13 @@ class Runs(unittest.TestCase):
             self.assertEqual(result.status, 1)
             self.assertIn(message, result.stderr)
 
+    def test_a_failed_write_keeps_the_former_file(self) -> None:
+        path = Path(self.folder) / "report.json"
+        path.write_text("former")
+        result = run(["prlimit", "--fsize=4096", WINNOW, f"-XX:EscapeReport={path}", "-version"])
+        self.assertIn("cannot write the report", result.stderr)
+        self.assertEqual([each.read_text() for each in path.parent.iterdir()], ["former"])
+
     def test_ordinary_runs_do_not_load_json_c(self) -> None:
         loaded = winnow("-version", env={"LD_DEBUG": "files"}).stderr
         self.assertIn("libjvm.so", loaded)

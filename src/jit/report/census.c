@@ -3,15 +3,18 @@
 #include "jit/report/report.h"
 #include "jit/runtime/compiled_code.h"
 #include "vm/mm/allocation_site.h"
-#include "vm/mm/collector.h"
 #include "vm/mm/scan.h"
 #include "vm/mm/spaces.h"
 
 enum {
     FIRST_TAG = SITE_LIMIT << 1,
-    USUAL_CALLERS = 12, /* A sample has so many, or as many as it takes to leave the JDK... */
-    MAX_FRAMES = 128,   /* ...within this limit. */
-    SAMPLE_INTERVAL = 8192,
+    /* Most sites allocate next to nothing, and their callers would be most of the report. */
+    BUSY_BYTES = 16 * KILOBYTE,
+    USUAL_CALLERS = 12,
+    MAX_FRAMES = 128,
+    SAMPLE_INTERVAL = 8192, /* In objects. */
+    SAMPLES_PER_DOUBLING = 256,
+    CACHED_HEADERS = 4096,
 };
 
 /* The last tag, for an object that was charged as it was made. */
@@ -22,9 +25,8 @@ struct pair {
 };
 
 static struct hash_table tally_by_site, tally_by_tag, tally_by_countdown, start_by_buffer;
-/* What the objects that were hashed since the last collection had in their headers. */
-static struct arena identity_arena;
-static struct hash_table identity_by_object = {.arena = &identity_arena};
+/* What each hashed young object had in its header, by its address. */
+static uint32_t *former_identities;
 
 static bool has_key(const void *pair, const void *key)
 {
@@ -42,7 +44,7 @@ static void put(struct hash_table *table, uintptr_t key, uintptr_t value)
 {
     struct pair *pair = hash_table_find(table, hash_word(key), &key, has_key);
     if (!pair) {
-        pair = ARENA_NEW(table->arena ? table->arena : &tally_arena, struct pair);
+        pair = ARENA_NEW(&tally_arena, struct pair);
         hash_table_add(table, hash_word(key), pair);
     }
     *pair = (struct pair){key, value};
@@ -82,20 +84,47 @@ static void add_object(struct amount *amount, size_t size)
     amount->bytes += size;
 }
 
-static void charge(const struct object *object, size_t size)
+static size_t index_of_young(const void *address)
 {
-    uint32_t identity = object->identity;
-    if (identity & IDENTITY_HASHED)
-        identity = (uint32_t)look_up(&identity_by_object, (uintptr_t)object);
+    return (size_t)((const char *)address - heap_layout.nursery_start) / OBJECT_ALIGNMENT;
+}
+
+void census_initialize(void)
+{
+    former_identities = allocate_zeroed(index_of_young(spaces.end) * sizeof(uint32_t));
+}
+
+void census_hashing(const struct object *object, uint32_t identity)
+{
+    if (is_young(object))
+        former_identities[index_of_young(object)] = identity;
+}
+
+static struct tally *find_tally(const struct class *class, uint32_t identity)
+{
     uint32_t tag = identity & CHARGED;
-    if (tag == CHARGED)
-        return;
-    const struct class *class = object_class(object);
     struct tally *tally = (struct tally *)(tag ? look_up(&tally_by_tag, tag_key(class, tag))
                                                : look_up(&tally_by_site, identity >> 1));
-    if (!tally)
-        tally = tally_of((struct tally_key){.type = class->name});
-    add_object(&tally->heap, size);
+    return tally ? tally : tally_of((struct tally_key){.type = class->name});
+}
+
+static void charge(const struct object *object, size_t size)
+{
+    static struct cached_header {
+        uint64_t header;
+        struct tally *tally;
+    } cache[CACHED_HEADERS];
+    uint32_t identity = object->identity;
+    if (identity & IDENTITY_HASHED)
+        identity = former_identities[index_of_young(object)];
+    if (identity >= CHARGED)
+        return;
+    const struct class *class = object_class(object);
+    uint64_t header = (uintptr_t) class << 32 | identity;
+    struct cached_header *cached = &cache[hash_word(header) % CACHED_HEADERS];
+    if (cached->header != header)
+        *cached = (struct cached_header){header, find_tally(class, identity)};
+    add_object(&cached->tally->heap, size);
 }
 
 void census_buffer_ends(const struct allocation_buffer *buffer, char *next)
@@ -104,26 +133,12 @@ void census_buffer_ends(const struct allocation_buffer *buffer, char *next)
     const char *place = (const char *)look_up(&start_by_buffer, (uintptr_t)buffer);
     while (place && place < buffer->top) {
         const struct object *object = (const struct object *)place;
+        __builtin_prefetch(place + KILOBYTE);
         size_t size = size_as(object, object_class(object));
         charge(object, size);
         place += size;
     }
     put(&start_by_buffer, (uintptr_t)buffer, (uintptr_t)next);
-    pthread_mutex_unlock(&tally_lock);
-}
-
-void census_hashing(const struct object *object, uint32_t identity)
-{
-    static uint64_t collections;
-    if (!is_young(object))
-        return;
-    pthread_mutex_lock(&tally_lock);
-    if (collections != collection_count()) {
-        collections = collection_count();
-        arena_release(&identity_arena);
-        identity_by_object = (struct hash_table){.arena = &identity_arena};
-    }
-    put(&identity_by_object, (uintptr_t)object, identity);
     pthread_mutex_unlock(&tally_lock);
 }
 
@@ -153,13 +168,20 @@ static const struct source_stack *read_context(struct frame_cursor *cursor)
     return stack_from(frames, count);
 }
 
-/* Goes on from the context. */
-static const struct source_stack *read_callers(struct frame_cursor *cursor)
+static bool leaves_jdk(const struct source_stack *stack)
+{
+    while (stack && stack->frame->is_jdk)
+        stack = stack->caller;
+    return stack;
+}
+
+/* Goes on from the context, for `wanted` frames or until it has left the JDK. */
+static const struct source_stack *read_callers(struct frame_cursor *cursor, int wanted,
+                                               bool has_left_jdk)
 {
     struct source_frame *frames[MAX_FRAMES];
     int count = 0;
-    bool has_left_jdk = false;
-    while (count < (has_left_jdk ? USUAL_CALLERS : MAX_FRAMES) && frame_cursor_next(cursor)) {
+    while (count < (has_left_jdk ? wanted : MAX_FRAMES) && frame_cursor_next(cursor)) {
         if (method_is_hidden(cursor->method))
             continue;
         frames[count] = source_frame_of(cursor->method, cursor->bci);
@@ -172,11 +194,15 @@ static const struct source_stack *read_callers(struct frame_cursor *cursor)
 static void take_sample(struct tally *tally, struct frame_cursor *cursor)
 {
     uint64_t made = tally->made.objects;
-    if (made > tally->sampled_objects)
+    int wanted = tally->made.bytes < BUSY_BYTES ? 0 : USUAL_CALLERS;
+    bool has_left_jdk = leaves_jdk(tally->key.context);
+    if (made > tally->sampled_objects && (wanted || !has_left_jdk)) {
         VECTOR_PUSH(&tally_arena, &tally->samples,
-                    (struct caller_sample){read_callers(cursor), made - tally->sampled_objects});
-    tally->sampled_objects = made;
-    size_t interval = larger(smaller(made, SAMPLE_INTERVAL), made / 256);
+                    (struct caller_sample){read_callers(cursor, wanted, has_left_jdk),
+                                           made - tally->sampled_objects});
+        tally->sampled_objects = made;
+    }
+    size_t interval = larger(smaller(made, SAMPLE_INTERVAL), made / SAMPLES_PER_DOUBLING);
     interval = smaller(interval, INT32_MAX / 2);
     tally->countdown = (int32_t)(interval / 2 + hash_word(made) % (interval + 1));
 }
@@ -208,8 +234,9 @@ static void count_runtime_allocation(struct thread *thread, struct object *objec
     const struct class *class = object_class(object);
     struct frame_cursor cursor = frame_cursor_start(thread);
     struct tally_key key = {.context = read_context(&cursor), .type = class->name};
-    if (key.context && thread->top_frame->kind == FRAME_COMPILED && calling_code(thread))
-        key.level = calling_code(thread)->level;
+    const struct compiled_code *code =
+        key.context && thread->top_frame->kind == FRAME_COMPILED ? calling_code(thread) : NULL;
+    key.level = code ? code->level : LEVEL_INTERPRETER;
     struct tally *tally = tally_of(key);
     add_object(&tally->made, size);
     if (key.context && --tally->countdown < 0)

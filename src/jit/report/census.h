@@ -9,6 +9,9 @@
 #include "jit/report/tally.h"
 #include "vm/thread.h"
 
+/* Needs the heap. */
+void census_initialize(void);
+
 /* These two need tally_lock. */
 
 /* For compiled code that writes `site` into headers, and runs the tally's countdown. */

@@ -75,6 +75,7 @@ void report_initialize(void)
     path = expand_process_id(options.escape_report);
     check_path();
     writer_initialize();
+    census_initialize();
     start_time = clock_nanoseconds(CLOCK_MONOTONIC);
     awaits_delay = options.escape_report_delay > 0;
     awaits_class = options.escape_report_start_class != NULL;
@@ -87,12 +88,13 @@ void report_start(struct thread *thread)
         thread_start_service(thread, "Escape Report", false, await_delay, NULL);
 }
 
-static bool write_file(const char *name, const char *text)
+static bool write_file(const char *name, int64_t milliseconds)
 {
     FILE *file = fopen(name, "wxe");
     if (!file)
         return false;
-    bool is_written = fprintf(file, "%s\n", text) > 0;
+    writer_write_report(file, milliseconds);
+    bool is_written = !ferror(file);
     return fclose(file) == 0 && is_written;
 }
 
@@ -105,11 +107,11 @@ void report_finish(void)
     buffers_retire_all();
     pthread_mutex_lock(&tally_lock);
     int64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
-    const char *text = writer_format_report((now - start_time) / NANOSECONDS_PER_MILLISECOND);
     const char *partial = arena_format(&tally_arena, "%s.%lx.partial", path, now);
-    pthread_mutex_unlock(&tally_lock);
-    if (!write_file(partial, text) || rename(partial, path) != 0) {
+    if (!write_file(partial, (now - start_time) / NANOSECONDS_PER_MILLISECOND) ||
+        rename(partial, path) != 0) {
         fprintf(stderr, "winnow: cannot write the report %s: %s\n", path, strerror(errno));
         unlink(partial);
     }
+    pthread_mutex_unlock(&tally_lock);
 }

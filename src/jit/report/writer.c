@@ -1,4 +1,5 @@
-/* The report's JSON: see writer.h. The process is about to end, so nothing is freed. */
+/* The report's JSON: see writer.h. Each site and frame is built, written on a line of its own and
+ * freed, since a tree of them all would take twenty times the file's size. */
 #include "jit/report/writer.h"
 #include "base/options.h"
 #include "base/report_format.h"
@@ -12,25 +13,30 @@
 
 #define JSON_LIBRARY "libjson-c.so.5"
 #define JSON_FUNCTIONS(F) \
-    F(new_object)         \
-    F(new_array)          \
-    F(new_string)         \
-    F(new_int64) F(new_boolean) F(object_add_ex) F(array_add) F(array_length) F(to_json_string_ext)
+    F(new_object);        \
+    F(new_array);         \
+    F(new_string);        \
+    F(new_int64);         \
+    F(new_boolean);       \
+    F(object_add_ex);     \
+    F(array_add);         \
+    F(put);               \
+    F(to_json_string_ext)
 
 static struct {
-#define DECLARE(name) __typeof__(json_object_##name) *name; // NOLINT(bugprone-macro-parentheses)
-    JSON_FUNCTIONS(DECLARE)
+#define DECLARE(name) __typeof__(json_object_##name) *name // NOLINT(bugprone-macro-parentheses)
+    JSON_FUNCTIONS(DECLARE);
 } json;
 
-static json_object *frame_table;
+static VECTOR(struct source_frame *) frame_table;
 
 void writer_initialize(void)
 {
     void *library = dlopen(JSON_LIBRARY, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         exit_with_error("-XX:EscapeReport needs json-c: %s", dlerror());
-#define BIND(name) json.name = dlsym(library, "json_object_" #name);
-    JSON_FUNCTIONS(BIND)
+#define BIND(name) json.name = dlsym(library, "json_object_" #name)
+    JSON_FUNCTIONS(BIND);
 }
 
 /* Leaves out a null value. */
@@ -89,16 +95,21 @@ static json_object *describe_method(const struct frame_key *key)
     return object;
 }
 
+static json_object *describe_frame(const struct source_frame *frame)
+{
+    json_object *object = describe_method(&frame->key);
+    set(object, "bci", frame->key.bci < 0 ? NULL : json.new_int64(frame->key.bci));
+    set(object, "file", frame->file ? text(frame->file->text) : NULL);
+    set(object, "line", frame->line < 0 ? NULL : json.new_int64(frame->line));
+    set(object, "jdk", frame->is_jdk ? json.new_boolean(true) : NULL);
+    return object;
+}
+
 static json_object *frame_index(struct source_frame *frame)
 {
     if (!frame->number) {
-        json_object *object = describe_method(&frame->key);
-        set(object, "bci", frame->key.bci < 0 ? NULL : json.new_int64(frame->key.bci));
-        set(object, "file", frame->file ? text(frame->file->text) : NULL);
-        set(object, "line", frame->line < 0 ? NULL : json.new_int64(frame->line));
-        set(object, "jdk", frame->is_jdk ? json.new_boolean(true) : NULL);
-        json.array_add(frame_table, object);
-        frame->number = (uint32_t)json.array_length(frame_table);
+        VECTOR_PUSH(&tally_arena, &frame_table, frame);
+        frame->number = frame_table.count;
     }
     return json.new_int64(frame->number - 1);
 }
@@ -210,28 +221,51 @@ static json_object *describe_site(struct tally *tally)
     return object;
 }
 
-const char *writer_format_report(int64_t milliseconds)
+/* The file. */
+
+static void write_value(FILE *file, const char *lead, json_object *value)
 {
-    json_object *allocations = json.new_array(), *locks = json.new_array();
-    json_object *methods = json.new_array(), *report = json.new_object();
-    frame_table = json.new_array();
+    fputs(lead, file);
+    fputs(json.to_json_string_ext(value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE),
+          file);
+    json.put(value);
+}
+
+static void write_element(FILE *file, uint32_t index, json_object *value)
+{
+    write_value(file, index ? ",\n" : "\n", value);
+}
+
+static void write_sites(FILE *file, bool wants_locks)
+{
+    uint32_t count = 0;
     HASH_TABLE_FOR_EACH(entry, &all_tallies) {
         struct tally *tally = entry->item;
-        if (tally && (tally->made.objects || tally->heap.objects || tally_removed(tally).objects))
-            json.array_add(tally->key.type ? allocations : locks, describe_site(tally));
+        if (tally && !tally->key.type == wants_locks &&
+            (tally->made.objects || tally->heap.objects || tally_removed(tally).objects))
+            write_element(file, count++, describe_site(tally));
     }
+}
+
+void writer_write_report(FILE *file, int64_t milliseconds)
+{
+    write_value(file, "{\"format\":", text(REPORT_FORMAT));
+    write_value(file, ",\"version\":", json.new_int64(REPORT_VERSION));
+    write_value(file, ",\"vm\":", text(PACKAGE_STRING));
+    write_value(file, ",\"analysis\":", text(options.do_escape_analysis ? "winnow" : "none"));
+    write_value(file, ",\"milliseconds\":", json.new_int64(milliseconds));
+    fputs(",\n\"allocations\":[", file);
+    write_sites(file, false);
+    fputs("],\n\"locks\":[", file);
+    write_sites(file, true);
+    fputs("],\n\"frames\":[", file);
+    for (uint32_t i = 0; i < frame_table.count; i++)
+        write_element(file, i, describe_frame(frame_table.items[i]));
+    fputs("],\n\"optimized_methods\":[", file);
+    uint32_t count = 0;
     HASH_TABLE_FOR_EACH(entry, &optimized_methods) {
         if (entry->item)
-            json.array_add(methods, describe_method(entry->item));
+            write_element(file, count++, describe_method(entry->item));
     }
-    set(report, "format", text(REPORT_FORMAT));
-    set(report, "version", json.new_int64(REPORT_VERSION));
-    set(report, "vm", text(PACKAGE_STRING));
-    set(report, "analysis", text(options.do_escape_analysis ? "winnow" : "none"));
-    set(report, "milliseconds", json.new_int64(milliseconds));
-    set(report, "frames", frame_table);
-    set(report, "allocations", allocations);
-    set(report, "locks", locks);
-    set(report, "optimized_methods", methods);
-    return json.to_json_string_ext(report, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
+    fputs("]}\n", file);
 }

@@ -107,7 +107,7 @@ void print_html(const struct report *report, const struct view *view, const char
     struct table reasons = table_of(&report->allocations, view, BY_REASON);
     struct table locks = table_of(&report->locks, view, BY_LINE);
     if (source_path)
-        sources_gather(source_path, &sites.rows, smaller(sites.rows.count, MAX_ROWS));
+        sources_gather(source_path, &sites);
     printf("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
            "<meta name=\"viewport\" content=\"width=device-width\">\n"
            "<title>Escape report</title>\n<style>\n%s</style></head>\n"

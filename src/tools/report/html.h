@@ -11,7 +11,7 @@ struct voice html_voice(void);
 
 void print_flame_graph(const struct report *report, const struct view *view);
 
-/* Reads the files that the first `count` rows mention, as far as they can be found. */
-void sources_gather(const char *source_path, const row_list *rows, size_t count);
+/* Reads the files that the larger rows mention, as far as they can be found. */
+void sources_gather(const char *source_path, const struct table *table);
 void sources_print_place(FILE *output, const struct frame *frame);
 void sources_print(void);

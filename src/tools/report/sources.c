@@ -1,6 +1,8 @@
 /* The page's source files, with each row beneath its line. */
 #include "tools/report/html.h"
 
+static const double SMALLEST_SHARE = 0.0005; /* Smaller rows would bury the code. */
+
 struct note {
     const struct row *row;
     struct note *next;
@@ -74,15 +76,18 @@ static void add_note(struct line *line, const struct row *row)
     line->last = note;
 }
 
-void sources_gather(const char *source_path, const row_list *rows, size_t count)
+void sources_gather(const char *source_path, const struct table *table)
 {
     for (char *rest = FORMAT("%s", source_path); rest;) {
         const char *folder = strsep(&rest, ":");
         VECTOR_PUSH(&report_arena, &folders, *folder ? folder : ".");
     }
     bool has_found = false;
-    for (size_t i = 0; i < count; i++) {
-        const struct row *row = rows->items[i];
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct row *row = table->rows.items[i];
+        if (row->all.heap.bytes < SMALLEST_SHARE * table->total.heap.bytes &&
+            sum_of(&row->all).bytes < SMALLEST_SHARE * sum_of(&table->total).bytes)
+            continue;
         struct source *source = source_of(row->frame, true);
         if (source)
             add_note(&source->lines.items[row->frame->line - 1], row);
