@@ -47,14 +47,11 @@ static size_t common_prefix(const uint8_t *left, const uint8_t *right, size_t si
     return at;
 }
 
-/* Objects fill whole words, so reading the last one is safe; its spare bytes may differ. */
+/* The lengths are equal. Objects fill whole words, so reading the last one is safe; its spare bytes
+ * may differ. */
 static int32_t bytes_equal(const struct object *left, const struct object *right)
 {
-    if (!left || !right)
-        return OUT_OF_BOUNDS;
     size_t size = array_length(left), at = 0;
-    if (size != (size_t)array_length(right))
-        return false;
     if (size > 4 * sizeof(uint64_t))
         return memcmp(ARRAY_DATA(char, left), ARRAY_DATA(char, right), size) == 0;
     for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t), at++) {
@@ -269,12 +266,62 @@ INTRINSIC(latin1_char)
     return true;
 }
 
+/* Zero if the bytes are equal. The spare bytes of the last word are shifted out. */
+static struct node *difference_from_constant(struct parser *parser, struct node *bytes,
+                                             const struct object *known)
+{
+    struct emitter *emitter = parser->emitter;
+    struct node *difference = long_constant(parser->graph, 0);
+    for (int32_t at = 0, left; (left = array_length(known) - at) > 0; at += sizeof(int64_t)) {
+        struct node *word = emit_raw_load(emitter, JAVA_LONG, bytes, ARRAY_DATA_OFFSET + at, 0);
+        word = emit_with_constant(emitter, OP_XOR, word,
+                                  FIELD(int64_t, known, ARRAY_DATA_OFFSET + at));
+        word = emit_with_constant(emitter, OP_SHIFT_LEFT, word, left < 8 ? 64 - 8 * left : 0);
+        difference = EMIT(emitter, OP_OR, JAVA_LONG, difference, word);
+    }
+    return difference;
+}
+
+static bool is_short_constant(const struct node *bytes)
+{
+    return is_constant(bytes) && bytes->facts.stable_dimensions &&
+           array_length(*bytes->object) <= 2 * VECTOR_SIZE;
+}
+
+/* Most strings that differ have different lengths, and many are compared with a literal. */
+INTRINSIC(equal_strings)
+{
+    struct builder *builder = parser->builder;
+    int constant = is_short_constant(call->arguments[1]);
+    struct node *one = call->arguments[constant], *other = call->arguments[!constant];
+    struct join results = {0};
+    struct fork fork = fork_on(
+        builder,
+        (struct comparison){array_length_of(parser, one), IF_EQUAL, array_length_of(parser, other)},
+        0.5F);
+    enter_arm(builder, fork.no);
+    join_value(builder, &results, int_constant(parser->graph, 0));
+    enter_arm(builder, fork.yes);
+    if (is_short_constant(one))
+        call->result =
+            emit_truth(parser->emitter,
+                       comparison_negate(is_true(
+                           parser->graph, difference_from_constant(parser, other, *one->object))));
+    else
+        call->result = CALL_RUNTIME(parser, self->function, NULL, JAVA_INT, one, other);
+    facts_learn(parser->emitter, call->result, facts_range(0, 1));
+    join_value(builder, &results, call->result);
+    call->result = join_finish_value(builder, &results);
+    return true;
+}
+
 #define CALLS(name, access) .build = call_function, ARRAY_FUNCTION(name, access)
 
 const struct intrinsic string_intrinsics[] = {
     {"java/lang/String", "length", .build = latin1_length},
     {"java/lang/String", "charAt", .build = latin1_char},
-    {"java/lang/StringLatin1", "equals", CALLS(bytes_equal, READS)},
+    {"java/lang/StringLatin1", "equals", .build = equal_strings,
+     ARRAY_FUNCTION(bytes_equal, READS)},
     {"java/lang/StringLatin1", "compareTo", "([B[B)", CALLS(compare_latin1, READS)},
     {"java/lang/StringLatin1", "indexOfChar", "([BIII)", CALLS(find_latin1_char, READS)},
     {"java/lang/StringLatin1", "indexOf", "([BI[BII)", CALLS(find_latin1, READS)},

@@ -21,6 +21,9 @@ public class LibraryIntrinsics {
         hash = hash * 31 + whole.indexOf(random.nextInt(limit), from) + whole.indexOf(text);
         hash = hash * 31 + new String(bytes, StandardCharsets.US_ASCII).hashCode();
         for (int i = 0; i < text.length(); i++) hash += text.charAt(i);
+        String word = "abcdefghijk".substring(0, from % 12) + "cx".substring(0, chars.length % 3);
+        if (word.equals("abc") || "abcdefghijkc".equals(word) || word.equals("abcdefgh")) hash++;
+        if (word.equals("") || whole.equals(text)) hash += 7;
         CRC32C crc = new CRC32C();
         crc.update(bytes, from, bytes.length - from);
         return hash + crc.getValue() + Arrays.hashCode(text.getBytes(StandardCharsets.ISO_8859_1));
