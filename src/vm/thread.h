@@ -61,7 +61,8 @@ struct thread {
     struct object *exception; /* Pending, or null. */
     uint32_t lock_count;
     _Atomic enum thread_state state;
-    uintptr_t stub_arguments[4];     /* Compiled code's, on the way into a slow path. */
+    uintptr_t stub_arguments[4]; /* Compiled code's, on the way into a slow path. */
+    char *mark_bound;            /* Neither local_floor nor an open scope's mark lies above it. */
     struct object *lock_stack_guard; /* Always null, so that lock_stack[-1] can be read. */
     struct object *lock_stack[LOCK_STACK_SIZE];
 

@@ -78,7 +78,7 @@ void leave_frame(struct thread *thread)
 
 void open_scope(struct thread *thread, int index)
 {
-    thread->scopes->marks[index] = thread->buffers[REGION_LOCAL].top;
+    thread->scopes->marks[index] = thread->mark_bound = thread->buffers[REGION_LOCAL].top;
 }
 
 size_t rewind_scope(struct thread *thread, int index)

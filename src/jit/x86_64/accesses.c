@@ -80,15 +80,17 @@ static void emit_local_check(struct assembler *out, const struct instruction *se
         emit_binary(out, X_CMP, 8, value, THREAD_FIELD(local_floor));
         begin_slow_path(out, CC_NOT_BELOW);
     }
+    emit(out, X_LEA, 8, SCRATCH_REGISTER, address_place(self));
+    /* Most stores of a local object are into one of the innermost scope, or a younger one. */
+    emit_binary(out, X_CMP, 8, SCRATCH, LOCAL_TOP);
+    emit_jump_if(out, CC_NOT_BELOW, noted);
+    emit_binary(out, X_CMP, 8, SCRATCH, THREAD_FIELD(mark_bound));
+    emit_jump_if(out, CC_NOT_BELOW, done);
+    emit_binary(out, X_CMP, 8, SCRATCH, value);
+    emit_jump_if(out, CC_NOT_BELOW, done);
+    label_bind(out, noted);
     emit_binary(out, X_CMP, 8, value, LOCAL_TOP);
     emit_jump_if(out, CC_NOT_BELOW, done);
-    emit(out, X_LEA, 8, SCRATCH_REGISTER, address_place(self));
-    /* Most stores of a local object are into a younger one, which cannot outlive it. */
-    emit_binary(out, X_CMP, 8, SCRATCH, value);
-    emit_jump_if(out, CC_BELOW, noted);
-    emit_binary(out, X_CMP, 8, SCRATCH, LOCAL_TOP);
-    emit_jump_if(out, CC_BELOW, done);
-    label_bind(out, noted);
     emit_stub_argument(out, 0, value);
     emit_stub_call(out, STUB_LOCAL_STORE);
     end_slow_path(out, done);

@@ -18,6 +18,7 @@ ASSERT_OFFSET(THREAD_SCOPES, struct thread, scopes);
 ASSERT_OFFSET(THREAD_TOP_FRAME, struct thread, top_frame);
 ASSERT_OFFSET(THREAD_EXCEPTION, struct thread, exception);
 ASSERT_OFFSET(THREAD_STUB_ARGUMENTS, struct thread, stub_arguments);
+ASSERT_OFFSET(THREAD_MARK_BOUND, struct thread, mark_bound);
 ASSERT_OFFSET(SCOPE_OUTER, struct scope_record, outer);
 ASSERT_OFFSET(SCOPE_MARK_COUNT, struct scope_record, mark_count);
 ASSERT_OFFSET(SCOPE_MARKS, struct scope_record, marks);

@@ -23,11 +23,19 @@ static struct place open_marks_of_site(struct assembler *out)
     return absolute(&emitter_of(out)->code->graph->scope_site->open_marks);
 }
 
+/* With the top in r11. */
+static void emit_mark_at_top(struct assembler *out, struct place mark)
+{
+    emit_move(out, 8, mark, SCRATCH);
+    emit_move(out, 8, THREAD_FIELD(mark_bound), SCRATCH);
+}
+
 /* Sets every mark to the top, which is always safe, and links the record. */
 static void emit_linking(struct assembler *out)
 {
     emit_move(out, 8, SCRATCH, LOCAL_TOP);
-    for (uint32_t i = 0; i < emitter_of(out)->code->graph->mark_count; i++)
+    emit_mark_at_top(out, mark_place(out, 0));
+    for (uint32_t i = 1; i < emitter_of(out)->code->graph->mark_count; i++)
         emit_move(out, 8, mark_place(out, i), SCRATCH);
     emit(out, X_LEA, 8, SCRATCH_REGISTER, RECORD_FIELD(out, outer));
     emit_move(out, 8, THREAD_FIELD(scopes), SCRATCH);
@@ -63,6 +71,12 @@ static void emit_use_check(struct assembler *out, int32_t index, label done)
     end_slow_path(out, done);
 }
 
+static void emit_scope_open(struct assembler *out, int64_t index)
+{
+    emit_move(out, 8, SCRATCH, LOCAL_TOP);
+    emit_mark_at_top(out, mark_place(out, index));
+}
+
 static void emit_scope_operation(struct assembler *out, const struct instruction *self)
 {
     if (self->node->operation == OP_SCOPES_ENTER)
@@ -70,7 +84,7 @@ static void emit_scope_operation(struct assembler *out, const struct instruction
     else if (self->node->operation == OP_SCOPES_LEAVE)
         emit_word_copy(out, THREAD_FIELD(scopes), RECORD_FIELD(out, outer));
     else
-        emit_word_copy(out, mark_place(out, self->node->integer), LOCAL_TOP);
+        emit_scope_open(out, self->node->integer);
 }
 
 void select_scope_operation(struct selection *selection, UNUSED struct node *node)
@@ -89,7 +103,7 @@ static void emit_survivor_check(struct assembler *out, struct place value, struc
     emit_move(out, 8, SCRATCH, LOCAL_TOP);
     emit_binary(out, X_CMP, 8, value, SCRATCH);
     emit_jump_if(out, CC_NOT_BELOW, elsewhere);
-    emit_move(out, 8, mark, SCRATCH);
+    emit_mark_at_top(out, mark);
     emit_jump(out, done);
     label_bind(out, elsewhere);
     emit_move(out, 8, SCRATCH, mark);

@@ -233,7 +233,7 @@ stub stub_local_store
     .cfi_adjust_cfa_offset 16
     mov THREAD_SCOPES(%r15), %rdi
     test %rdi, %rdi
-    jz 3f
+    jz 5f
     mov SCOPE_MARK_COUNT(%rdi), %esi
     test %esi, %esi
     jz 4f
@@ -241,8 +241,9 @@ stub stub_local_store
     jb 4f
     dec %esi
     jnz 2b
+5:  mov %r11, THREAD_MARK_BOUND(%r15) /* No mark lies above the address. */
     .cfi_remember_state
-3:  pop %rsi /* No mark lies above the address. */
+3:  pop %rsi
     pop %rdi
     .cfi_adjust_cfa_offset -16
     ret

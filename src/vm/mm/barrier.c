@@ -51,12 +51,29 @@ static void move_whole(narrow_reference *target, const narrow_reference *source,
     }
 }
 
+/* The barrier for the youngest local value does all that those for the others would. */
+static void note_copy(struct thread *thread, narrow_reference *target,
+                      const narrow_reference *source, size_t count)
+{
+    const char *top = thread->buffers[REGION_LOCAL].top;
+    if ((char *)target >= thread->mark_bound && (char *)target < top)
+        return;
+    narrow_reference highest = reference_encode((const struct object *)(top - OBJECT_ALIGNMENT)),
+                     youngest = 0;
+    for (size_t i = 0; i < count; i++) {
+        narrow_reference value = source[i] <= highest ? source[i] : 0;
+        youngest = value > youngest ? value : youngest;
+    }
+    if (local_heap_contains(thread, reference_decode(youngest)))
+        local_heap_note_store(thread, target, reference_decode(youngest));
+}
+
 void copy_references(struct thread *thread, narrow_reference *target,
                      const narrow_reference *source, size_t count)
 {
-    /* Only a local object can refer to local objects. After an escape the source is not one. */
-    for (size_t i = 0; UNLIKELY(local_heap_contains(thread, source)) && i < count; i++)
-        barrier(thread, target + i, reference_decode(source[i]));
+    /* Only a local object can refer to local objects. */
+    if (local_heap_contains(thread, source))
+        note_copy(thread, target, source, count);
     move_whole(target, source, count);
     dirty_cards(target, count * sizeof *target);
 }

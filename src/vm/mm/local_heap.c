@@ -54,7 +54,7 @@ KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *addre
     }
     if (!outermost)
         return;
-    char *top = thread->buffers[REGION_LOCAL].top;
+    char *top = thread->mark_bound = thread->buffers[REGION_LOCAL].top;
     for (struct scope_record *record = thread->scopes; record != outermost; record = record->outer)
         pin_marks(record, 0, top);
     pin_marks(outermost, index, top);
@@ -79,7 +79,7 @@ void local_heap_note_escape(struct thread *thread, struct object *value)
 void local_heap_give_up(struct thread *owner)
 {
     char *top = owner->buffers[REGION_LOCAL].top;
-    owner->local_floor = top ? top : (char *)UINTPTR_MAX;
+    owner->mark_bound = owner->local_floor = top ? top : (char *)UINTPTR_MAX;
     for (struct scope_record *record = owner->scopes; record; record = record->outer)
         raise_marks(record, 0, top);
 }
