@@ -1,6 +1,7 @@
-/* Intrinsics for the inner loops of BigInteger and of the checksums, where C has wider products or
+/* Intrinsics for the inner loops of BigInteger and of digests, where C has wider products or
  * an instruction that Java lacks. The JDK's callers have checked all arguments. */
 #include "jit/builder/intrinsics.h"
+#include <cpuid.h>
 #include <immintrin.h>
 #include <string.h>
 
@@ -98,6 +99,57 @@ static uint32_t update_crc32c(uint32_t crc, const struct object *array, int32_t 
     return crc;
 }
 
+/* One block. The instructions want the state as the words ABEF and CDGH. */
+__attribute__((target("sha"))) static void compress_sha256(struct object *state,
+                                                           const struct object *constants,
+                                                           const struct object *bytes, int32_t from)
+{
+    const __m128i big_endian = _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203);
+    int32_t *words = ARRAY_DATA(int32_t, state);
+    __m128i first_abef = _mm_set_epi32(words[0], words[1], words[4], words[5]), abef = first_abef;
+    __m128i first_cdgh = _mm_set_epi32(words[2], words[3], words[6], words[7]), cdgh = first_cdgh;
+    __m128i schedule[16];
+#pragma GCC unroll 16
+    for (int i = 0; i < 16; i++) {
+        if (i < 4) {
+            schedule[i] = _mm_shuffle_epi8(
+                _mm_loadu_si128((const __m128i *)(ARRAY_DATA(char, bytes) + from) + i), big_endian);
+        } else {
+            __m128i partial = _mm_sha256msg1_epu32(schedule[i - 4], schedule[i - 3]);
+            partial = _mm_add_epi32(partial, _mm_alignr_epi8(schedule[i - 1], schedule[i - 2], 4));
+            schedule[i] = _mm_sha256msg2_epu32(partial, schedule[i - 1]);
+        }
+        __m128i inputs =
+            _mm_add_epi32(schedule[i], _mm_loadu_si128(ARRAY_DATA(__m128i, constants) + i));
+        cdgh = _mm_sha256rnds2_epu32(cdgh, abef, inputs);
+        abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_srli_si128(inputs, 8));
+    }
+    abef = _mm_shuffle_epi32(_mm_add_epi32(abef, first_abef), _MM_SHUFFLE(0, 1, 2, 3));
+    cdgh = _mm_shuffle_epi32(_mm_add_epi32(cdgh, first_cdgh), _MM_SHUFFLE(0, 1, 2, 3));
+    _mm_storeu_si128((__m128i *)words, _mm_unpacklo_epi64(abef, cdgh));
+    _mm_storeu_si128((__m128i *)words + 1, _mm_unpackhi_epi64(abef, cdgh));
+}
+
+static bool has_sha_instructions(void)
+{
+    unsigned features, unused;
+    return __get_cpuid_count(7, 0, &unused, &features, &unused, &unused) && features & bit_SHA;
+}
+
+INTRINSIC(sha256)
+{
+    struct class *class = call->method->holder;
+    struct field *state = class_declared_field(class, SYMBOL("state"), SYMBOL("[I"));
+    struct field *constants = class_declared_field(class, SYMBOL("ROUND_CONSTS"), SYMBOL("[I"));
+    if (!state || !constants || !has_sha_instructions())
+        return false;
+    CALL_RUNTIME(parser, self->function, NULL, JAVA_VOID,
+                 load_field(parser, call->arguments[0], state, 0),
+                 load_field(parser, root_constant(parser->graph, class->mirror), constants, 0),
+                 call->arguments[1], call->arguments[2]);
+    return true;
+}
+
 /* A method that returns an array returns its last argument. */
 INTRINSIC(call_library)
 {
@@ -115,6 +167,8 @@ const struct intrinsic library_intrinsics[] = {
      ARRAY_FUNCTION(multiply_montgomery, READS | WRITES)},
     {"java/math/BigInteger", "implMontgomerySquare", .build = call_library,
      ARRAY_FUNCTION(square_montgomery, READS | WRITES)},
+    {"sun/security/provider/SHA2", "implCompress0", .build = sha256,
+     ARRAY_FUNCTION(compress_sha256, READS | WRITES)},
     {"java/util/zip/CRC32C", "updateBytes", .build = call_library,
      ARRAY_FUNCTION(update_crc32c, READS)},
     {0},

@@ -1,6 +1,7 @@
 import java.lang.reflect.Modifier;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.zip.CRC32C;
@@ -40,6 +41,11 @@ public class LibraryIntrinsics {
             hash = hash * 31 + base.modPow(new BigInteger(300, random), modulus).hashCode();
         }
         System.out.println(hash);
+        byte[] data = new byte[1_000_003];
+        random.nextBytes(data);
+        for (String name : new String[] {"SHA-256", "SHA-224"}) {
+            System.out.println(Arrays.toString(MessageDigest.getInstance(name).digest(data)));
+        }
         double[] edges = {0.0, -0.0, 1, -1, 2, Double.NaN, 1 / 0.0, -1 / 0.0};
         for (double x : edges) {
             for (double y : edges) System.out.print(Math.pow(x, y) + " " + Math.fma(x, y, x) + " ");
