@@ -121,8 +121,8 @@ class Runs(unittest.TestCase):
                 self.assertAlmostEqual(counted.heap_ratio(), 1, delta=0.02)
 
     def test_counting_changes_no_verdict(self) -> None:
-        traces = [run_program(PROGRAM, "-Xbatch", *options, env={"EV": "Counted::*"}).stderr
-                  for options in ([], [f"-XX:EscapeReport={self.folder}/report.json"])]
+        traces = [run_program(PROGRAM, "-Xbatch", option, env={"EV": "Counted::*"}).stderr
+                  for option in ("-Dplain", f"-XX:EscapeReport={self.folder}/report.json")]
         without, within = (re.findall(r"^(?:==== .*|\S+: new .*)", text, re.M) for text in traces)
         self.assertGreater(len(without), 10)
         self.assertEqual(without, within)

@@ -46,8 +46,11 @@ class ReportTool(unittest.TestCase):
         return path
 
     def site(self, type_name: str) -> Any:
-        return max((site for site in self.report["allocations"] if site["type"] == type_name),
-                   key=lambda site: site.get("removed", site.get("heap"))["bytes"])
+        def size(site: Any) -> int:
+            return int(site.get("removed", site.get("heap"))["bytes"])
+
+        sites = [site for site in self.report["allocations"] if site["type"] == type_name]
+        return max(sites, key=size)
 
     def rows(self, *arguments: str | Path) -> list[dict[str, str]]:
         return list(csv.DictReader(tool("--csv", *arguments).stdout.splitlines()))
@@ -65,7 +68,8 @@ class ReportTool(unittest.TestCase):
 
     def test_every_output_names_its_analysis(self) -> None:
         self.report["analysis"] = "novel"
-        for mode in [], ["--csv"], ["--html"], ["--diff", STORED], ["--assert-no-heap", "*"]:
+        for mode in [["--top=1"], ["--csv"], ["--html"], ["--diff", str(STORED)],
+                     ["--assert-no-heap", "*"]]:
             self.assertIn("novel", tool(*mode, self.saved()).stdout)
         self.assert_error("cannot be merged", STORED, self.saved())
 
@@ -134,7 +138,7 @@ class ReportTool(unittest.TestCase):
 
     def test_regression(self) -> None:
         self.site("Report$Hit")["heap"]["bytes"] *= 2
-        for options, status in [([], 0), (["--fail-on-regression"], 1),
+        for options, status in [(["--top=1"], 0), (["--fail-on-regression"], 1),
                                 (["--fail-on-regression", "--threshold=150"], 0),
                                 (["--fail-on-regression", "--min-bytes=1e9"], 0)]:
             self.assertEqual(tool("--diff", *options, STORED, self.saved()).status, status)
