@@ -3,9 +3,9 @@
 #include "base/options.h"
 #include "vm/mm/feedback.h"
 
-/* A raise that pins more than this is rare beside the allocation that came before it. */
 enum {
-    FEW_BYTES = 512
+    FEW_BYTES = 512, /* A raise that pins more is rare beside the allocation that came before it. */
+    FEW_RECORDS = 16,
 };
 
 /* Sets the mark `first`, and those inside it, to `top`. */
@@ -16,14 +16,20 @@ static inline WITHOUT_VECTORS void raise_marks(struct scope_record *record, uint
         record->marks[i] = top;
 }
 
-/* The same for a store, which in the end closes those scopes: see scope_site.h. */
-static inline WITHOUT_VECTORS void pin_marks(struct scope_record *record, uint32_t first, char *top)
+/* In the end this closes the scope `first`, and those inside it: see scope_site.h. */
+static inline WITHOUT_VECTORS void wear_patience(struct scope_record *record, uint32_t first)
 {
     struct scope_site *site = SCOPE_SITE_OF(record);
-    if (top - record->marks[first] <= FEW_BYTES && --site->patience < 0) {
+    if (first < record->mark_count && --site->patience < 0) {
         site->open_marks = record->mark_count = first;
         site->patience = SCOPE_PATIENCE;
     }
+}
+
+static inline WITHOUT_VECTORS void pin_marks(struct scope_record *record, uint32_t first, char *top)
+{
+    if (top - record->marks[first] <= FEW_BYTES)
+        wear_patience(record, first);
     raise_marks(record, first, top);
 }
 
@@ -40,7 +46,7 @@ KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *addre
                                         const struct object *value)
 {
     struct scope_record *outermost = NULL;
-    uint32_t index = 0;
+    uint32_t index = 0, length = 0;
     for (struct scope_record *record = thread->scopes; record; record = record->outer) {
         for (uint32_t i = 0; i < record->mark_count; i++) {
             if (record->marks[i] > address && record->marks[i] <= (const char *)value) {
@@ -49,9 +55,13 @@ KEEPS_REGISTERS void local_heap_protect(struct thread *thread, const char *addre
                 break;
             }
         }
+        length++;
         if (record->mark_count && record->marks[0] <= address)
             break;
     }
+    /* So that a deep recursion does not make every store walk the whole stack. */
+    if (length > FEW_RECORDS)
+        wear_patience(thread->scopes, 0);
     if (!outermost)
         return;
     char *top = thread->mark_bound = thread->buffers[REGION_LOCAL].top;
