@@ -245,6 +245,29 @@ Test(local_heap, a_site_that_saves_more_than_it_loses_stays_local)
     cr_assert_gt(site->acquittals, 0);
 }
 
+Test(local_heap, a_hashed_object_is_still_charged_to_its_site)
+{
+    uint32_t number = allocation_site_create("hashed");
+    struct object *node = new_node_at(thread, number);
+    object_hash(node);
+    local_heap_note_escape(thread, node);
+    cr_assert_eq(allocation_site_at(number)->escapes, 1);
+}
+
+Test(local_heap, a_scope_that_is_always_pinned_closes_until_bytes_are_lost)
+{
+    const struct scope_site *site = SCOPE_SITE_OF(&outer.record);
+    struct object *owner = local_node();
+    open_scope(thread, 1);
+    for (int i = 0; i <= SCOPE_PATIENCE; i++)
+        store_reference(thread, owner, NODE_LEFT, local_node());
+    cr_assert_eq(site->open_marks, 1);
+    cr_assert_eq(outer.record.mark_count, 1);
+    for (size_t bytes = 0; bytes < 2 * MEGABYTE; bytes += NODE_SIZE)
+        local_node();
+    cr_assert_eq(site->open_marks, MARKS_PER_FRAME);
+}
+
 Test(local_heap, a_site_that_has_mended_its_ways_is_tried_again)
 {
     uint32_t number = allocation_site_create("reformed");

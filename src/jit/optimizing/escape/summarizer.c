@@ -139,6 +139,8 @@ const struct summary *summary_of(struct summarizer *summarizer, struct method *m
     if (!method->code || method->code->length > options.max_summarized_size ||
         method_is_blackhole(method))
         return NULL;
+    if (method->holder->state < CLASS_LINKED)
+        return NULL;
     const struct summary *summary = provisional_summary(summarizer, method);
     if (summary)
         return summary;
