@@ -15,7 +15,9 @@
 enum {
     /* Tries before inflating, and again before sleeping. The pause doubles after each, which lets
      * the owner keep the cache line; in all it comes to about the cost of a sleep. */
-    SPIN_ROUNDS = 7
+    SPIN_ROUNDS = 7,
+    ENTRIES_BETWEEN_DEFLATIONS = 4096,
+    DEFLATION_TIME_RATIO = 50,
 };
 
 /* Lies on the C stack of a thread in Object.wait. */
@@ -136,7 +138,7 @@ static bool is_worth_spinning(const struct thread *thread, const struct object *
            find_entry(thread, object) < 0;
 }
 
-void monitor_enter(struct thread *thread, struct object *object)
+static void enter(struct thread *thread, struct object *object)
 {
     for (int round = 0; UNLIKELY(!try_enter_uninflated(thread, object)); round++) {
         if (round < SPIN_ROUNDS && is_worth_spinning(thread, object)) {
@@ -152,10 +154,38 @@ void monitor_enter(struct thread *thread, struct object *object)
     }
 }
 
+/* One preempted owner inflates a lock, and a program that makes no garbage never collects. So a
+ * thread that keeps meeting inflated locks deflates them, within a small share of the time. */
+static void deflate_now_and_then(struct thread *thread)
+{
+    static _Thread_local uint32_t entries;
+    static _Atomic int64_t next_time;
+    if (++entries % ENTRIES_BETWEEN_DEFLATIONS)
+        return;
+    int64_t start = clock_nanoseconds(CLOCK_MONOTONIC);
+    if (start < next_time)
+        return;
+    world_stop(thread);
+    monitors_deflate_idle();
+    world_resume(thread);
+    next_time = start + DEFLATION_TIME_RATIO * (clock_nanoseconds(CLOCK_MONOTONIC) - start);
+}
+
+void monitor_enter(struct thread *thread, struct object *object)
+{
+    if (UNLIKELY(lock_bits(object) == LOCK_INFLATED)) {
+        HANDLE_SCOPE(thread);
+        handle kept = handle_create(thread, object);
+        deflate_now_and_then(thread);
+        object = *kept;
+    }
+    enter(thread, object);
+}
+
 /* Without a contender, entering never blocks, and so needs nothing of the system thread. */
 void monitor_relock(struct thread *owner, struct object *object)
 {
-    monitor_enter(owner, object);
+    enter(owner, object);
 }
 
 bool monitor_exit(struct thread *thread, struct object *object)
