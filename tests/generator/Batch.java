@@ -61,7 +61,8 @@ final class Batch implements AutoCloseable {
             for (String line : Files.readAllLines(output, StandardCharsets.ISO_8859_1)) {
                 List<String> words = List.of(line.split(" "));
                 if (words.size() > 2 && words.get(0).equals("result") && waiting.remove(words.get(1))) {
-                    outcomes.put(words.get(1), new Outcome(words.get(2), words.subList(3, words.size()), log.toString()));
+                    List<String> coverage = words.subList(3, words.size());
+                    outcomes.put(words.get(1), new Outcome(words.get(2), coverage, log.toString()));
                     log.setLength(0);
                 } else {
                     log.append(line).append('\n');

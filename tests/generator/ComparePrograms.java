@@ -61,8 +61,9 @@ public final class ComparePrograms {
                     String name = entry.getKey();
                     Batch.Outcome outcome = entry.getValue();
                     runCount++;
-                    if (trees.containsKey(name)) outcome.coverage().forEach(word -> coverage.merge(word, 1, Integer::sum));
-                    if (batch.isWrong(name, outcome)) report(name, sources.get(name), trees.get(name), configuration, outcome);
+                    Tree tree = trees.get(name);
+                    if (tree != null) outcome.coverage().forEach(word -> coverage.merge(word, 1, Integer::sum));
+                    if (batch.isWrong(name, outcome)) report(name, sources.get(name), tree, configuration, outcome);
                 }
             }
         }

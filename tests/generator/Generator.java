@@ -42,7 +42,8 @@ final class Generator {
     private Tree derive(Grammar.Symbol symbol, Scope scope, double size) {
         Tree tree = new Tree(choose(symbol, scope, size), treeCount++);
         int fixedShares = fixedSharesOf(tree.rule);
-        double sizeOfShare = (size - 1 - fixedShares) / Math.max(1, sharesOf(tree.rule, Integer.MAX_VALUE) - fixedShares);
+        int otherShares = sharesOf(tree.rule, Integer.MAX_VALUE) - fixedShares;
+        double sizeOfShare = (size - 1 - fixedShares) / Math.max(1, otherShares);
         for (Grammar.Part part : tree.rule.parts()) {
             if (part.role() == Grammar.Role.SYMBOL) {
                 Grammar.Symbol child = symbolOf(part);
@@ -83,7 +84,8 @@ final class Generator {
         int total = 0;
         for (Grammar.Rule rule : symbol.rules()) {
             int weight = weights.computeIfAbsent(rule, key -> biased(key.weight()));
-            boolean fits = !isCramped || rule == symbol.rules().get(0) || sharesOf(rule, Integer.MAX_VALUE) == fixedSharesOf(rule);
+            boolean fits = !isCramped || rule == symbol.rules().get(0)
+                    || sharesOf(rule, Integer.MAX_VALUE) == fixedSharesOf(rule);
             if (weight == 0 || !fits || !applies(rule, scope)) continue;
             total += weight;
             if (random.nextInt(total) < weight) chosen = rule;
