@@ -24,9 +24,10 @@ class-file-fuzzer: tests/classfile/fuzz_class_file.c tests/classfile/small_world
 		$(AM_CPPFLAGS) -fwrapv -msse4.2 -o $@ $^
 
 FUZZ_SECONDS = 180
+FUZZ_LIMIT = -max_total_time=$(FUZZ_SECONDS)
 fuzz-class-files: class-file-fuzzer
 	test -d fuzz-corpus || $(JDK)/bin/jimage extract --dir fuzz-corpus \
 		--include 'regex:/java.base/java/(lang/runtime|util/(regex|zip))/.*' $(JDK)/lib/modules
-	./class-file-fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=6000 -detect_leaks=0 fuzz-corpus
+	./class-file-fuzzer $(FUZZ_LIMIT) -max_len=6000 -detect_leaks=0 fuzz-corpus
 
 .PHONY: check-verdicts compare-verdicts fuzz-class-files

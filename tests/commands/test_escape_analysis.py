@@ -55,6 +55,9 @@ class VerdictTest(unittest.TestCase):
                     self.assertTrue(said, "EV does not mention it")
                     self.assertRegex(said[0 if at_first else -1], f"(?m)^{expected}")
 
+    def test_blackhole(self) -> None:
+        self.check("Blackhole")
+
     def test_rules(self) -> None:
         self.check("Rules")
 

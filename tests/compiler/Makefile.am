@@ -10,7 +10,7 @@ control-fuzzer: tests/compiler/fuzz_control.c src/jit/control/commands.c \
 
 fuzz-control: control-fuzzer
 	mkdir -p control-corpus
-	ASAN_OPTIONS=detect_leaks=0 ./control-fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=1000 \
+	ASAN_OPTIONS=detect_leaks=0 ./control-fuzzer $(FUZZ_LIMIT) -max_len=1000 \
 		-close_fd_mask=3 control-corpus $(srcdir)/tests/compiler/samples
 
 .PHONY: fuzz-control
