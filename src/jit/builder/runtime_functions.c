@@ -84,10 +84,6 @@ static int is_subtype(const struct class *class, const struct class *super)
     return class_is_subtype(class, super);
 }
 
-static void ignore(UNUSED struct object *object)
-{
-}
-
 enum {
     ANYTHING = READS | WRITES | COLLECTS | THROWS
 };
@@ -104,7 +100,7 @@ FUNCTION(allocate_dimensions, allocate_dimensions, READS | COLLECTS | THROWS, .t
 FUNCTION(float_remainder, fmodf, 0);
 FUNCTION(double_remainder, fmod, 0);
 FUNCTION(must_be_optimized_away, ignore, EFFECT);
-FUNCTION(blackhole, ignore, READS | WRITES);
+FUNCTION(blackhole, local_heap_note_escape, READS | WRITES, .takes_thread = true);
 static FUNCTION(new_array_on_request, allocate_array_on_request, EFFECT | COLLECTS | THROWS,
                 .takes_thread = true);
 FUNCTION(new_array, allocate_array, EFFECT | COLLECTS | THROWS, .takes_thread = true,

@@ -209,7 +209,9 @@ public abstract class Support implements LongBinaryOperator {
 
     /** The message, up to where it may name class loaders, and the lines of the program's own frames. */
     static int describe(RuntimeException exception) {
+        // Each VM numbers the classes of lambdas in its own way.
         String message = exception.getMessage() + " (";
+        if (message.contains("$$Lambda")) message = message.replaceAll("\\$\\d+/0x\\w+", "");
         int sum = message.substring(0, message.indexOf(" (")).hashCode();
         for (StackTraceElement frame : exception.getStackTrace()) {
             if (frame.getClassName().startsWith("generated.")) sum = 31 * sum + frame.getLineNumber();
