@@ -84,6 +84,10 @@ static int is_subtype(const struct class *class, const struct class *super)
     return class_is_subtype(class, super);
 }
 
+static void ignore(UNUSED struct object *object)
+{
+}
+
 enum {
     ANYTHING = READS | WRITES | COLLECTS | THROWS
 };
