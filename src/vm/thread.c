@@ -18,6 +18,7 @@ enum {
     SMALLEST_STACK = 64 * KILOBYTE,       /* Beyond the reserve. */
     LARGEST_INTERPRETER_STACK = GIGABYTE, /* An embedder's stack may be unlimited. */
     SIGNAL_STACK_SIZE = 128 * KILOBYTE,
+    STACK_PER_NESTING = 8 * KILOBYTE, /* So that they fill about an eighth of it. */
     HANDLE_AREA_SIZE = 8 * MEGABYTE,
     INTERPRETER_SLACK = MEGABYTE,
 };
@@ -148,6 +149,7 @@ static void adopt(struct thread *thread, struct stack_extent stack)
     thread->system_id = gettid();
     thread->stack_base = (uintptr_t)stack.low + stack.size;
     thread->stack_limit = (uintptr_t)stack.low + STACK_RESERVE;
+    thread->spare_nestings = (int64_t)(stack.size / STACK_PER_NESTING);
     poll_limit_update(thread);
     thread->state = THREAD_RUNNING;
     threads_unlock();

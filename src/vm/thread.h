@@ -72,8 +72,9 @@ struct thread {
     union value *interpreter_base, *interpreter_limit;
     struct interpreted_frame *interpreted_frame; /* The newest, or null. */
     struct interpreted_frame *resumed_frame;     /* Between the two steps of deoptimization. */
-    VECTOR(struct object *) frame_locks;         /* Of the interpreted frames; in C memory. */
-    bool is_building_error;                      /* A StackOverflowError or an OutOfMemoryError. */
+    int64_t spare_nestings; /* Of the interpreter's loop on the C stack: see runs_compiled. */
+    VECTOR(struct object *) frame_locks; /* Of the interpreted frames; in C memory. */
+    bool is_building_error;              /* A StackOverflowError or an OutOfMemoryError. */
     handle handle_base, handle_top, handle_limit;
     VECTOR(struct handle_note) handle_notes; /* In C memory. */
     uint32_t handle_note_floor;              /* The notes below it belong to outer scopes. */

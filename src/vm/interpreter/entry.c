@@ -67,7 +67,7 @@ struct method *call_prepare(struct thread *thread, struct method *method, union 
         if (is_hot)
             compiler_hooks.method_is_hot(thread, method);
     }
-    if (method->code && !method->compiled)
+    if (method->code && !runs_compiled(thread, method))
         steps_of(method);
     return method;
 }
@@ -146,8 +146,8 @@ union value interpreter_enter(struct thread *thread, struct method *method,
     method = call_prepare(thread, method, slots);
     if (!method)
         return (union value){.j = 0};
-    return call_is_interpreted(method) ? run_new_frame(thread, method, slots)
-                                       : call_uninterpreted(thread, method, slots);
+    return call_is_interpreted(thread, method) ? run_new_frame(thread, method, slots)
+                                               : call_uninterpreted(thread, method, slots);
 }
 
 union value call_method(struct thread *thread, struct method *method, const union value *arguments)

@@ -55,10 +55,17 @@ union value interpret(struct thread *thread, struct interpreted_frame *frame);
  * exception pending. The collector updates `arguments` meanwhile. */
 struct method *call_prepare(struct thread *thread, struct method *method, union value *arguments);
 
-/* For a method that call_prepare returned. */
-static inline bool call_is_interpreted(const struct method *method)
+/* Going into compiled code and back takes a kilobyte of C stack, so a recursion that is only partly
+ * compiled would overflow early. After enough such trips it carries on in the interpreter. */
+static inline bool runs_compiled(const struct thread *thread, const struct method *method)
 {
-    return method->interpreter_data && !method->compiled;
+    return method->compiled && LIKELY(thread->spare_nestings > 0);
+}
+
+/* For a method that call_prepare returned. */
+static inline bool call_is_interpreted(const struct thread *thread, const struct method *method)
+{
+    return method->interpreter_data && !runs_compiled(thread, method);
 }
 
 union value call_uninterpreted(struct thread *thread, struct method *method,

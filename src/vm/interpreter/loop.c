@@ -281,6 +281,7 @@ union value interpret(struct thread *thread, struct interpreted_frame *frame)
     union value result;
     step_word step;
     struct method *callee;
+    thread->spare_nestings--;
 
 resume:
     ENTER(frame);
@@ -517,7 +518,7 @@ CALL_LINK:
     CALL();
 
 call_elsewhere:
-    if (callee->compiled) {
+    if (runs_compiled(thread, callee)) {
         result = compiler_hooks.call_compiled(thread, callee, sp);
         goto call_returned;
     }
@@ -529,7 +530,7 @@ call_elsewhere:
 slow_call:
     callee = call_prepare(thread, callee, sp);
     CHECK_EXCEPTION();
-    if (call_is_interpreted(callee)) {
+    if (call_is_interpreted(thread, callee)) {
         struct step_code *code = callee->interpreter_data;
         if (UNLIKELY(sp + code->frame_slots > thread->interpreter_limit))
             THROW(throw_stack_overflow(thread));
@@ -563,6 +564,7 @@ unwind_caller:
     }
     result = slot_i(0);
 leave:
+    thread->spare_nestings++;
     thread->top_frame = entry.top_frame;
     thread->interpreted_frame = entry.interpreted_frame;
     return result;
