@@ -1,6 +1,6 @@
 # The winnow-report command.
 bin_PROGRAMS += winnow-report
-winnow_report_LDADD = libwinnow.a $(JSON_LIBS) -lm
+winnow_report_LDADD = $(TOOL_LIBS)
 winnow_report_SOURCES =
 winnow_report_SOURCES += src/tools/report/checks.c
 winnow_report_SOURCES += src/tools/report/flame_graph.c

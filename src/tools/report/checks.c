@@ -72,14 +72,13 @@ bool print_diff(const struct report *old, const struct report *new, const struct
         struct change change = {*row, settled_bytes(table_find(&before, (*row)->key)),
                                 settled_bytes(*row), false};
         if (exceeds(change.after, change.before, threshold))
-            VECTOR_PUSH(&report_arena, &worse, change);
+            VECTOR_PUSH(&tool_arena, &worse, change);
         else if (exceeds(change.before, change.after, threshold))
-            VECTOR_PUSH(&report_arena, &better, change);
+            VECTOR_PUSH(&tool_arena, &better, change);
     }
     VECTOR_FOR_EACH(row, &before.rows) {
         if (!table_find(&after, (*row)->key) && exceeds(settled_bytes(*row), 0, threshold))
-            VECTOR_PUSH(&report_arena, &better,
-                        (struct change){*row, settled_bytes(*row), 0, true});
+            VECTOR_PUSH(&tool_arena, &better, (struct change){*row, settled_bytes(*row), 0, true});
     }
     puts(analysis_notice(new));
     if (strcmp(old->analysis, new->analysis) != 0)

@@ -92,7 +92,7 @@ void print_flame_graph(const struct report *report, const struct view *view)
         VECTOR_FOR_EACH(caller, &site->callers) {
             struct trace trace = {site, caller, site->amounts.heap.bytes * caller->share, NULL, ""};
             if (trace.bytes > 0 && view_shows(view, charged_frame(site, caller, view))) {
-                VECTOR_PUSH(&report_arena, &traces, trace);
+                VECTOR_PUSH(&tool_arena, &traces, trace);
                 total += trace.bytes;
             }
         }

@@ -14,16 +14,6 @@ enum {
 INCLUDED_TEXT(page_style, "page.css");
 INCLUDED_TEXT(page_script, "page.js");
 
-void html_text(FILE *output, const char *text)
-{
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            fprintf(output, "&#%d;", *text);
-        else
-            putc_unlocked(*text, output);
-    }
-}
-
 static void html_code(FILE *output, const char *text)
 {
     fputs("<code>", output);

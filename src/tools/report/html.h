@@ -4,8 +4,6 @@
 
 #include "tools/report/wording.h"
 
-/* Fit for an element, or for an attribute in double quotes. */
-void html_text(FILE *output, const char *text);
 /* Its places are links, if their source is on the page. */
 struct voice html_voice(void);
 

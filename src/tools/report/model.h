@@ -1,17 +1,10 @@
-/* Reports in memory: see docs/report-format.md. All text is free of control characters, and all
- * memory is in one arena, which lasts until the tool ends. */
+/* Reports in memory: see docs/report-format.md. All text is free of control characters. */
 #pragma once
 
-#include "base/text.h"
-
-extern struct arena report_arena;
-
-#define FORMAT(...) arena_format(&report_arena, __VA_ARGS__)
+#include "tools/common/tool.h"
 
 enum {
-    OPTIMIZED_LEVEL = 4,
-    STATUS_CHECK_FAILED = 1,
-    STATUS_ERROR = 2
+    OPTIMIZED_LEVEL = 4
 };
 
 struct frame {
@@ -69,6 +62,3 @@ struct report {
 
 /* Adds the file to `report`, or fails. */
 void report_load(struct report *report, const char *path);
-
-/* Prints the message, and exits with STATUS_ERROR. */
-_Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);

@@ -58,20 +58,6 @@ void print_ranking(const struct report *report, const struct view *view)
     print_locks(&locks, larger(view->limit / 4, MAX_PRINTED_LOCKS));
 }
 
-/* A spreadsheet takes a field with one of these first characters for a formula. */
-static void print_field(const char *text)
-{
-    text = text ? text : "";
-    char first = text[strspn(text, " ")];
-    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", stdout);
-    for (; *text; text++) {
-        if (*text == '"')
-            putchar('"');
-        putchar(*text);
-    }
-    fputs("\",", stdout);
-}
-
 static void print_csv_row(const struct report *report, const struct row *row)
 {
     const struct site *site = row->main_site;
@@ -92,7 +78,7 @@ static void print_csv_row(const struct report *report, const struct row *row)
                             site->type ? reason_title(site) : NULL,
                             sentence};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        print_field(fields[i]);
+        csv_text(stdout, fields[i]);
     free(sentence);
     const struct amounts *all = &row->all;
     printf("%.0f,%.0f,%.0f,%.0f,%.0f,%.0f\n", all->heap.bytes, all->heap.objects,

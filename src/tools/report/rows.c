@@ -63,9 +63,9 @@ static struct row *row_of(struct table *table, const char *key, const struct fra
 {
     struct row *row = (struct row *)table_find(table, key);
     if (!row) {
-        row = arena_copy(&report_arena, &(struct row){.key = key, .frame = frame}, sizeof *row);
+        row = arena_copy(&tool_arena, &(struct row){.key = key, .frame = frame}, sizeof *row);
         HASH_ADD_KEYPTR(hh, table->by_key, key, strlen(key), row);
-        VECTOR_PUSH(&report_arena, &table->rows, row);
+        VECTOR_PUSH(&tool_arena, &table->rows, row);
     }
     return row;
 }

@@ -29,7 +29,7 @@ static const char *source_name(const struct frame *frame)
     if (!frame || !frame->file || !frame->line || strchr(frame->file, '/') || *frame->file == '.')
         return NULL;
     const char *dot = strrchr(frame->class, '.');
-    char *package = text_copy(&report_arena, frame->class, dot ? dot + 1 - frame->class : 0);
+    char *package = text_copy(&tool_arena, frame->class, dot ? dot + 1 - frame->class : 0);
     for (char *at = package; (at = strchr(at, '.'));)
         *at = '/';
     return FORMAT("%s%s", package, frame->file);
@@ -40,14 +40,14 @@ static void read_lines(struct source *source, const struct frame *frame)
     char *text = NULL;
     VECTOR_FOR_EACH(folder, &folders) {
         if (!text)
-            text = text_read_file(&report_arena, FORMAT("%s/%s", *folder, source->name));
+            text = text_read_file(&tool_arena, FORMAT("%s/%s", *folder, source->name));
         if (!text && !frame->is_jdk)
-            text = text_read_file(&report_arena, FORMAT("%s/%s", *folder, frame->file));
+            text = text_read_file(&tool_arena, FORMAT("%s/%s", *folder, frame->file));
     }
     while (text && *text) {
         char *line = strsep(&text, "\n");
         *strchrnul(line, '\r') = '\0';
-        VECTOR_PUSH(&report_arena, &source->lines, (struct line){.text = line});
+        VECTOR_PUSH(&tool_arena, &source->lines, (struct line){.text = line});
     }
 }
 
@@ -60,7 +60,7 @@ static struct source *source_of(const struct frame *frame, bool may_read)
     struct source *source;
     HASH_FIND_STR(sources, name, source);
     if (!source && may_read) {
-        source = ARENA_NEW(&report_arena, struct source);
+        source = ARENA_NEW(&tool_arena, struct source);
         *source = (struct source){.name = name, .number = HASH_COUNT(sources)};
         read_lines(source, frame);
         HASH_ADD_KEYPTR(hh, sources, name, strlen(name), source);
@@ -70,7 +70,7 @@ static struct source *source_of(const struct frame *frame, bool may_read)
 
 static void add_note(struct line *line, const struct row *row)
 {
-    struct note *note = ARENA_NEW(&report_arena, struct note);
+    struct note *note = ARENA_NEW(&tool_arena, struct note);
     note->row = row;
     *(line->last ? &line->last->next : &line->first) = note;
     line->last = note;
@@ -80,7 +80,7 @@ void sources_gather(const char *source_path, const struct table *table)
 {
     for (char *rest = FORMAT("%s", source_path); rest;) {
         const char *folder = strsep(&rest, ":");
-        VECTOR_PUSH(&report_arena, &folders, *folder ? folder : ".");
+        VECTOR_PUSH(&tool_arena, &folders, *folder ? folder : ".");
     }
     bool has_found = false;
     for (size_t i = 0; i < table->rows.count; i++) {

@@ -140,15 +140,6 @@ const char *reason_title(const struct site *site)
     return step->subject ? FORMAT("%s ...", step->phrase) : step->phrase;
 }
 
-const char *size_text(double bytes)
-{
-    static const char *const units[] = {"B", "KB", "MB", "GB", "TB"};
-    size_t unit = 0;
-    for (; bytes >= KILOBYTE && unit + 1 < COUNT_OF(units); unit++)
-        bytes /= KILOBYTE;
-    return FORMAT("%.*f %s", unit ? 1 : 0, bytes, units[unit]);
-}
-
 double percentage(double part, double whole)
 {
     return whole > 0 ? 100 * part / whole : 0;

@@ -1,6 +1,7 @@
 /* The sentences that all outputs share. A voice says how to write their parts. */
 #pragma once
 
+#include "tools/common/output.h"
 #include "tools/report/rows.h"
 #include <stdio.h>
 
@@ -25,6 +26,5 @@ const char *analysis_notice(const struct report *report);
 /* The heading under which the totals by reason count the site. */
 const char *reason_title(const struct site *site);
 /* As in "12.5 MB". */
-const char *size_text(double bytes);
 const char *totals_text(const struct amounts *total);
 double percentage(double part, double whole);
