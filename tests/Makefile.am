@@ -49,6 +49,7 @@ unit_tests_SOURCES += tests/unit/class_builder.h
 unit_tests_SOURCES += tests/unit/class_format_test.c
 unit_tests_SOURCES += tests/unit/flow_test.c
 unit_tests_SOURCES += tests/unit/verifier_test.c
+unit_tests_SOURCES += tests/unit/allocation_site_test.c
 unit_tests_SOURCES += tests/unit/arena_test.c
 unit_tests_SOURCES += tests/unit/bit_set_test.c
 unit_tests_SOURCES += tests/unit/hash_table_test.c

@@ -1,8 +1,10 @@
 /* Interned names and descriptors in modified UTF-8. Equal text means equal pointers. Thread-safe.
- */
+ *
+ * A symbol lives while any holder has it, and a null holder has it for ever. Whoever stores a
+ * symbol for longer than its source lives, which is usually a class, must hold it too. */
 #pragma once
 
-#include "base/diagnostics.h"
+#include "base/vector.h"
 
 struct symbol {
     uint32_t hash;
@@ -10,6 +12,23 @@ struct symbol {
     char text[]; /* Terminated. */
 };
 
+/* A zeroed holder is empty and ready. */
+struct symbol_holder {
+    VECTOR(const struct symbol *) held;
+};
+
+const struct symbol *symbol_intern_for(struct symbol_holder *holder, const char *bytes,
+                                       size_t length);
+const struct symbol *symbol_for(struct symbol_holder *holder, const char *text);
+const struct symbol *symbol_hold(struct symbol_holder *holder, const struct symbol *symbol);
+/* Leaves the holder empty and ready. */
+void symbol_holder_release(struct symbol_holder *holder);
+
+/* Declares a holder that is released when its variable goes out of scope. */
+#define SCRATCH_SYMBOLS(name) \
+    struct symbol_holder name __attribute__((cleanup(symbol_holder_release))) = {0}
+
+/* These two are for ever. */
 const struct symbol *symbol_intern(const char *bytes, size_t length);
 const struct symbol *symbol_of(const char *text);
 
@@ -20,7 +39,9 @@ struct spelling {
 };
 
 /* Faster than one by one: it locks once, and the cache misses overlap. */
-void symbol_intern_all(struct spelling *spellings, size_t count);
+void symbol_intern_all(struct symbol_holder *holder, struct spelling *spellings, size_t count);
+
+size_t symbol_count(void);
 
 /* Interns a literal once. */
 #define SYMBOL(literal)                                        \

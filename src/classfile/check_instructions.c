@@ -8,14 +8,14 @@
 #define OBJECT_TYPE NAMED_TYPE("java/lang/Object")
 
 /* TYPE_TOP for a reference, or for the end of the pattern. */
-static slot_type letter_type(char letter)
+static slot_type letter_type(struct checker *checker, char letter)
 {
-    return letter == 'L' ? TYPE_TOP : descriptor_type(&letter);
+    return letter == 'L' ? TYPE_TOP : descriptor_type(checker, &letter);
 }
 
 static slot_type pop_letter(struct checker *checker, char letter)
 {
-    return letter == 'L' ? pop_reference(checker) : pop_type(checker, letter_type(letter));
+    return letter == 'L' ? pop_reference(checker) : pop_type(checker, letter_type(checker, letter));
 }
 
 /* For an instruction that gives no reference, and takes any. */
@@ -24,7 +24,7 @@ static void apply_pattern(struct checker *checker, struct stack_pattern pattern)
     for (size_t i = strlen(pattern.takes); i > 0; i--)
         pop_letter(checker, pattern.takes[i - 1]);
     if (pattern.gives[0])
-        push_type(checker, letter_type(pattern.gives[0]));
+        push_type(checker, letter_type(checker, pattern.gives[0]));
 }
 
 static slot_type constant_type(struct checker *checker, uint32_t index)
@@ -32,7 +32,7 @@ static slot_type constant_type(struct checker *checker, uint32_t index)
     const struct constant_pool *pool = &checker->file->pool;
     switch (pool_tag_at(pool, index)) {
     case POOL_INTEGER ... POOL_DOUBLE:
-        return letter_type(java_types[pool_constant_type(pool, index)].letter);
+        return letter_type(checker, java_types[pool_constant_type(pool, index)].letter);
     case POOL_CLASS:
         return NAMED_TYPE("java/lang/Class");
     case POOL_STRING:
@@ -81,16 +81,18 @@ static void check_array_load(struct checker *checker, enum opcode opcode)
 {
     slot_type array = pop_index_and_array(checker, opcode - BYTECODE_IALOAD);
     if (opcode != BYTECODE_AALOAD)
-        push_type(checker, letter_type(stack_patterns[opcode].gives[0]));
+        push_type(checker, letter_type(checker, stack_patterns[opcode].gives[0]));
     else
-        push_type(checker,
-                  array == TYPE_NULL ? array : descriptor_type(type_name(array)->text + 1));
+        push_type(checker, array == TYPE_NULL
+                               ? array
+                               : descriptor_type(checker, type_name(array)->text + 1));
 }
 
 static void check_array_store(struct checker *checker, enum opcode opcode)
 {
-    pop_type(checker, opcode == BYTECODE_AASTORE ? OBJECT_TYPE
-                                                 : letter_type(stack_patterns[opcode].takes[2]));
+    pop_type(checker, opcode == BYTECODE_AASTORE
+                          ? OBJECT_TYPE
+                          : letter_type(checker, stack_patterns[opcode].takes[2]));
     pop_index_and_array(checker, opcode - BYTECODE_IASTORE);
 }
 
@@ -143,7 +145,7 @@ static slot_type new_array_type(struct checker *checker, const struct instructio
     if (instruction->opcode == BYTECODE_NEWARRAY) {
         EXPECT(checker, index >= JAVA_BOOLEAN && index <= JAVA_LONG,
                "Illegal primitive array type");
-        return descriptor_type((const char[]){'[', java_types[index].letter});
+        return descriptor_type(checker, (const char[]){'[', java_types[index].letter});
     }
     slot_type named = class_entry_type(checker, index);
     if (instruction->opcode == BYTECODE_MULTIANEWARRAY) {
@@ -153,8 +155,9 @@ static slot_type new_array_type(struct checker *checker, const struct instructio
     }
     EXPECT(checker, dimensions_of(named) < MAX_ARRAY_DIMENSIONS,
            "Illegal anewarray instruction, array has more than 255 dimensions");
-    return descriptor_type(arena_format(
-        &checker->method_arena, type_is_array(named) ? "[%s" : "[L%s;", type_name(named)->text));
+    return descriptor_type(checker, arena_format(&checker->method_arena,
+                                                 type_is_array(named) ? "[%s" : "[L%s;",
+                                                 type_name(named)->text));
 }
 
 static void check_new_array(struct checker *checker, const struct instruction *instruction)
@@ -185,7 +188,8 @@ void check_instruction(struct checker *checker, const struct instruction *instru
         check_constant(checker, instruction);
         break;
     case BYTECODE_ILOAD ... BYTECODE_ALOAD:
-        push_type(checker, load_local(checker, instruction->index, letter_type(pattern.gives[0])));
+        push_type(checker,
+                  load_local(checker, instruction->index, letter_type(checker, pattern.gives[0])));
         break;
     case BYTECODE_ISTORE ... BYTECODE_ASTORE:
         store_local(checker, instruction->index, pop_letter(checker, pattern.takes[0]));

@@ -19,7 +19,7 @@ const char *describe_slot_type(struct checker *checker, slot_type type)
     return arena_format(&checker->method_arena, "uninitialized %u", allocation_bci(type));
 }
 
-slot_type descriptor_type(const char *descriptor)
+slot_type descriptor_type(struct checker *checker, const char *descriptor)
 {
     static const slot_type primitives[JAVA_TYPE_COUNT] = {
         [JAVA_INT] = TYPE_INT,
@@ -30,9 +30,7 @@ slot_type descriptor_type(const char *descriptor)
     enum java_type type = java_types[java_type_of(*descriptor)].on_stack;
     if (type != JAVA_REFERENCE)
         return primitives[type];
-    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
-    return named_type(*descriptor == '[' ? symbol_intern(descriptor, length)
-                                         : symbol_intern(descriptor + 1, length - 2));
+    return named_type(descriptor_class_name(&checker->symbols, descriptor));
 }
 
 /* The items of both of the checker's tables begin with their symbol. */
@@ -52,9 +50,9 @@ const struct descriptor_types *descriptor_types(struct checker *checker,
     const char *text = descriptor->text;
     const char *result = *text == '(' ? descriptor_result(text, &slots) : text;
     types = arena_allocate(&checker->class_arena, sizeof(*types) + slots * sizeof(slot_type));
-    *types = (struct descriptor_types){descriptor, descriptor_type(result), 0, slots};
+    *types = (struct descriptor_types){descriptor, descriptor_type(checker, result), 0, slots};
     for (text++; text < result - 1; text = descriptor_skip(text))
-        types->parameters[types->parameter_count++] = descriptor_type(text);
+        types->parameters[types->parameter_count++] = descriptor_type(checker, text);
     hash_table_add(&checker->descriptors, descriptor->hash, types);
     return types;
 }
@@ -104,8 +102,8 @@ static bool is_assignable_by_name(struct checker *checker, const struct symbol *
     while (to->text[0] == '[') {
         if (from->text[0] != '[')
             return false;
-        from = type_name(descriptor_type(from->text + 1));
-        to = type_name(descriptor_type(to->text + 1));
+        from = type_name(descriptor_type(checker, from->text + 1));
+        to = type_name(descriptor_type(checker, to->text + 1));
         if (!from || !to)
             return false;
     }

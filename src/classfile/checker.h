@@ -96,6 +96,7 @@ struct checker {
     const struct class_file *file;
     struct class_oracle *oracle;
     struct arena class_arena, method_arena;
+    struct symbol_holder symbols; /* The names that it takes out of descriptors. */
     struct hash_table descriptors, loaded_classes;
     struct class_error *error;
     jmp_buf rejection;
@@ -130,7 +131,7 @@ static inline const char *mismatch_error(const struct checker *checker)
 /* check_types.c */
 const char *describe_slot_type(struct checker *checker, slot_type type);
 /* From the start of a descriptor. */
-slot_type descriptor_type(const char *descriptor);
+slot_type descriptor_type(struct checker *checker, const char *descriptor);
 const struct descriptor_types *descriptor_types(struct checker *checker,
                                                 const struct symbol *descriptor);
 /* The type that a Class entry names. */

@@ -150,9 +150,10 @@ struct class_error {
 struct parse_request {
     const uint8_t *bytes; /* Must live as long as the arena. */
     size_t length;
-    const char *expected_name; /* For messages; may be null. */
-    bool trusted;              /* From the JDK's image: names and text need no checks. */
-    bool privileged;           /* May use the VM's annotations. */
+    const char *expected_name;     /* For messages; may be null. */
+    bool trusted;                  /* From the JDK's image: names and text need no checks. */
+    bool privileged;               /* May use the VM's annotations. */
+    struct symbol_holder *symbols; /* Gets those of the pool. */
 };
 
 /* Null, with `error` filled in, if the bytes are malformed. */

@@ -3,6 +3,7 @@
 
 #include "base/hash_table.h"
 
+#include <alloca.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -36,6 +37,13 @@ const char *descriptor_skip(const char *descriptor)
     return (*descriptor == 'L' ? strchr(descriptor, ';') : descriptor) + 1;
 }
 
+const struct symbol *descriptor_class_name(struct symbol_holder *holder, const char *descriptor)
+{
+    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
+    return *descriptor == '[' ? symbol_intern_for(holder, descriptor, length)
+                              : symbol_intern_for(holder, descriptor + 1, length - 2);
+}
+
 const char *descriptor_result(const char *descriptor, uint32_t *slots)
 {
     for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor))
@@ -60,18 +68,20 @@ const char *describe_type(struct arena *text, const char *descriptor)
     return java_types[java_type_of(*descriptor)].name;
 }
 
-struct known_signatures {
-    const struct symbol *descriptor;
-    const struct signature *by_receiver[2];
-};
-
 static pthread_mutex_t signature_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct hash_table signature_table;
 static struct arena signature_arena;
 
-static bool has_descriptor(const void *known, const void *descriptor)
+static size_t signature_size(size_t parameter_count)
 {
-    return ((const struct known_signatures *)known)->descriptor == descriptor;
+    return sizeof(struct signature) + parameter_count * sizeof(enum java_type);
+}
+
+static bool is_same_signature(const void *item, const void *key)
+{
+    const struct signature *one = item, *other = key;
+    return one->parameter_count == other->parameter_count &&
+           memcmp(one, other, signature_size(one->parameter_count)) == 0;
 }
 
 static void add_parameter(struct signature *signature, enum java_type type)
@@ -80,33 +90,26 @@ static void add_parameter(struct signature *signature, enum java_type type)
     signature->slot_count += java_types[type].slots;
 }
 
-static const struct signature *create_signature(const char *descriptor, bool has_receiver)
-{
-    uint32_t slots = has_receiver;
-    const char *result = descriptor_result(descriptor, &slots);
-    struct signature *signature =
-        arena_allocate(&signature_arena, sizeof(*signature) + slots * sizeof(enum java_type));
-    signature->result = java_type_of(*result);
-    if (has_receiver)
-        add_parameter(signature, JAVA_REFERENCE);
-    for (descriptor++; *descriptor != ')'; descriptor = descriptor_skip(descriptor))
-        add_parameter(signature, java_type_of(*descriptor));
-    return signature;
-}
-
 const struct signature *signature_of(const struct symbol *descriptor, bool has_receiver)
 {
+    /* Its padding is hashed and compared, so it must be zero. */
+    struct signature *wanted =
+        memset(alloca(signature_size(descriptor->length)), 0, sizeof *wanted);
+    if (has_receiver)
+        add_parameter(wanted, JAVA_REFERENCE);
+    const char *text = descriptor->text + 1;
+    for (; *text != ')'; text = descriptor_skip(text))
+        add_parameter(wanted, java_type_of(*text));
+    wanted->result = java_type_of(text[1]);
+
+    size_t size = signature_size(wanted->parameter_count);
+    uint32_t hash = hash_bytes(wanted, size);
     pthread_mutex_lock(&signature_lock);
-    struct known_signatures *known =
-        hash_table_find(&signature_table, descriptor->hash, descriptor, has_descriptor);
+    struct signature *known = hash_table_find(&signature_table, hash, wanted, is_same_signature);
     if (!known) {
-        known = ARENA_NEW(&signature_arena, struct known_signatures);
-        known->descriptor = descriptor;
-        hash_table_add(&signature_table, descriptor->hash, known);
+        known = arena_copy(&signature_arena, wanted, size);
+        hash_table_add(&signature_table, hash, known);
     }
-    if (!known->by_receiver[has_receiver])
-        known->by_receiver[has_receiver] = create_signature(descriptor->text, has_receiver);
-    const struct signature *signature = known->by_receiver[has_receiver];
     pthread_mutex_unlock(&signature_lock);
-    return signature;
+    return known;
 }

@@ -38,6 +38,9 @@ const char *descriptor_skip(const char *descriptor);
  * parameters take to `*slots`. */
 const char *descriptor_result(const char *descriptor, uint32_t *slots);
 
+/* The name of the class or array whose descriptor this starts with. */
+const struct symbol *descriptor_class_name(struct symbol_holder *holder, const char *descriptor);
+
 /* "java.util.List", from a name with slashes. */
 char *describe_name(struct arena *text, const char *name, size_t length);
 /* "int[]", from the start of a descriptor. */
@@ -50,5 +53,5 @@ struct signature {
     enum java_type parameters[];
 };
 
-/* Shared and permanent. Thread-safe. */
+/* Permanent, and shared by all descriptors with the same basic types. Thread-safe. */
 const struct signature *signature_of(const struct symbol *descriptor, bool has_receiver);

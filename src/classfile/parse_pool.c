@@ -30,9 +30,9 @@ struct text_batch {
     struct spelling spellings[64];
 };
 
-static void intern_batch(struct text_batch *batch)
+static void intern_batch(struct parser *parser, struct text_batch *batch)
 {
-    symbol_intern_all(batch->spellings, batch->count);
+    symbol_intern_all(parser->symbols, batch->spellings, batch->count);
     batch->count = 0;
 }
 
@@ -45,7 +45,7 @@ static void take_utf8(struct parser *parser, struct text_batch *batch, const str
     batch->spellings[batch->count++] =
         (struct spelling){(const char *)bytes, length, .result = result};
     if (batch->count == COUNT_OF(batch->spellings))
-        intern_batch(batch);
+        intern_batch(parser, batch);
 }
 
 static void read_value(struct parser *parser, uint8_t tag, union pool_value *value,
@@ -106,7 +106,7 @@ static void read_entries(struct parser *parser, struct constant_pool *pool)
             index++;
         }
     }
-    intern_batch(&batch);
+    intern_batch(parser, &batch);
 }
 
 static const struct symbol *text_at(struct parser *parser, uint16_t index)

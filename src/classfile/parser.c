@@ -242,6 +242,7 @@ struct class_file *class_file_parse(struct arena *arena, const struct parse_requ
         .file = ARENA_NEW(arena, struct class_file),
         .arena = arena,
         .scratch = &scratch,
+        .symbols = request->symbols,
         .class_name = request->expected_name ? request->expected_name : "<Unknown>",
         .trusted = request->trusted,
         .privileged = request->privileged,

@@ -14,6 +14,7 @@ struct parser {
     const char *attribute_name; /* Of that attribute, or null. */
     struct class_file *file;
     struct arena *arena, *scratch;
+    struct symbol_holder *symbols;
     const char *class_name; /* For messages. */
     bool trusted, privileged;
     uint8_t module_tag; /* The pool's first Module or Package tag, or 0. */

@@ -141,5 +141,6 @@ bool verify_by_type_checking(struct class *class, struct class_oracle *oracle,
     bool is_sound = try_check_methods(&checker);
     arena_release(&checker.method_arena);
     arena_release(&checker.class_arena);
+    symbol_holder_release(&checker.symbols);
     return is_sound;
 }

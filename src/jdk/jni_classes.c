@@ -59,8 +59,9 @@ static struct class *find_class(struct thread *thread, const char *name)
     /* Existing libraries pass a descriptor for a name, and HotSpot lets them. */
     size_t length = strlen(name);
     bool is_descriptor = name[0] == 'L' && name[length - 1] == ';';
-    const struct symbol *symbol =
-        is_descriptor ? symbol_intern(name + 1, length - 2) : symbol_intern(name, length);
+    SCRATCH_SYMBOLS(held);
+    const struct symbol *symbol = is_descriptor ? symbol_intern_for(&held, name + 1, length - 2)
+                                                : symbol_intern_for(&held, name, length);
     struct loader *loader = caller_loader(thread);
     struct class *class = loader ? class_load(thread, loader, symbol) : NULL;
     return class && class_initialize(thread, class) ? class : NULL;
@@ -123,8 +124,9 @@ static struct method *find_method(struct thread *thread, struct class *class, co
 {
     if (!class_initialize(thread, class))
         return NULL;
+    SCRATCH_SYMBOLS(held);
     struct method *method = (name[0] == '<' ? class_declared_method : class_find_method)(
-        class, symbol_of(name), symbol_of(descriptor));
+        class, symbol_for(&held, name), symbol_for(&held, descriptor));
     if (method && !(method->access & ACCESS_STATIC) == !is_static)
         return method;
     throw_new(thread, "java/lang/NoSuchMethodError", "%s%s%s%s.%s%s", is_static ? "static " : "",
@@ -160,9 +162,11 @@ static jfieldID field_id(JNIEnv *env, jclass mirror, const char *name, const cha
     struct class *class = class_from_jni(mirror);
     if (!class_initialize(thread, class))
         return NULL;
+    SCRATCH_SYMBOLS(held);
     /* An instance field may lie behind a static one of the same name. */
     for (const struct class *each = class; each; each = each->super) {
-        struct field *field = class_find_field(each, symbol_of(name), symbol_of(descriptor));
+        struct field *field =
+            class_find_field(each, symbol_for(&held, name), symbol_for(&held, descriptor));
         if (field && !(field->access & ACCESS_STATIC) == !is_static)
             return (jfieldID)field;
     }
@@ -218,8 +222,9 @@ jint jni_RegisterNatives(JNIEnv *env, jclass mirror, const JNINativeMethod *nati
     ENTER_VM(env);
     const struct class *class = class_from_jni(mirror);
     for (const JNINativeMethod *native = natives; native < natives + count; native++) {
-        const struct symbol *name = symbol_of(native->name),
-                            *descriptor = symbol_of(native->signature);
+        SCRATCH_SYMBOLS(held);
+        const struct symbol *name = symbol_for(&held, native->name),
+                            *descriptor = symbol_for(&held, native->signature);
         struct method *method = class_find_method(class, name, descriptor);
         if (!method || !(method->access & ACCESS_NATIVE)) {
             bool is_legal =

@@ -18,12 +18,12 @@ enum {
     DEFINE_PRIVILEGED = 8
 };
 
-const struct symbol *internal_name_of(const struct object *string)
+const struct symbol *internal_name_of(struct symbol_holder *holder, const struct object *string)
 {
     char *text = string_to_utf8(string);
     for (char *dot = text; (dot = strchr(dot, '.'));)
         *dot = '/';
-    const struct symbol *name = symbol_of(text);
+    const struct symbol *name = symbol_for(holder, text);
     free(text);
     return name;
 }
@@ -64,8 +64,10 @@ EXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
 /* No class has a longer name than a class file can hold. */
 static struct class *try_load(struct thread *thread, struct loader *loader, const char *name)
 {
-    return name && strlen(name) <= UINT16_MAX ? class_try_load(thread, loader, symbol_of(name))
-                                              : NULL;
+    SCRATCH_SYMBOLS(held);
+    return name && strlen(name) <= UINT16_MAX
+               ? class_try_load(thread, loader, symbol_for(&held, name))
+               : NULL;
 }
 
 EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
@@ -94,7 +96,8 @@ EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject class_loader, jstring str
     if (!string || string_length(from_jni(string)) > UINT16_MAX)
         return NULL;
     struct loader *loader = loader_of(thread, from_jni(class_loader));
-    const struct symbol *name = internal_name_of(from_jni(string));
+    SCRATCH_SYMBOLS(held);
+    const struct symbol *name = internal_name_of(&held, from_jni(string));
     return class_to_jni(thread, name->text[0] == '[' ? class_find_loaded(loader, name)
                                                      : dictionary_find(loader, name));
 }

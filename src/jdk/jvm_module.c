@@ -37,7 +37,7 @@ static bool claim_packages(struct thread *thread, struct module *module, struct 
     int32_t count = names ? array_length(names) : 0;
     const struct symbol **symbols = ARENA_ARRAY(&scratch, const struct symbol *, count);
     for (int32_t i = 0; i < count; i++) {
-        symbols[i] = internal_name_of(load_element(names, i));
+        symbols[i] = internal_name_of(module->loader->symbols, load_element(names, i));
         const struct package *package = package_find(module->loader, symbols[i]);
         if (package && package->module != module) {
             throw_package_taken(thread, package, module->name);
@@ -55,7 +55,8 @@ EXPORT void JVM_DefineModule(JNIEnv *env, jobject java_module, jboolean is_open,
     ENTER_VM(env);
     struct object *object = from_jni(java_module);
     struct loader *loader = loader_of(thread, load_reference(object, offsets.java_module_loader));
-    const struct symbol *name = string_to_symbol(load_reference(object, offsets.java_module_name));
+    const struct symbol *name =
+        string_to_symbol(loader->symbols, load_reference(object, offsets.java_module_name));
     bool is_base = name == java_base->name && loader == boot_loader;
     struct module *module = is_base ? java_base : module_create(loader, name);
     module->is_open = is_open;
@@ -95,7 +96,8 @@ static struct package *package_to_export(struct thread *thread, jobject from, js
     struct module *module = module_from_jni(thread, from);
     if (!module || !module->name || module->is_open)
         return NULL;
-    const struct symbol *name = internal_name_of(from_jni(string));
+    SCRATCH_SYMBOLS(held);
+    const struct symbol *name = internal_name_of(&held, from_jni(string));
     struct package *package = package_find(module->loader, name);
     if (package && package->module == module)
         return package;
@@ -132,7 +134,9 @@ EXPORT void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring name)
 EXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name)
 {
     ENTER_VM(env);
-    const struct package *package = package_find(boot_loader, string_to_symbol(from_jni(name)));
+    SCRATCH_SYMBOLS(held);
+    const struct package *package =
+        package_find(boot_loader, string_to_symbol(&held, from_jni(name)));
     if (!package || !package->has_boot_class)
         return NULL;
     const char *location =

@@ -129,14 +129,15 @@ static const char *descriptor_of_method_type(struct arena *arena, const struct o
 }
 
 /* `type` is a MethodType, a Class or a descriptor. */
-static const struct symbol *descriptor_of_type(const struct object *type)
+static const struct symbol *descriptor_of_type(struct symbol_holder *holder,
+                                               const struct object *type)
 {
     if (object_class(type) == known_classes[KNOWN_string])
-        return string_to_symbol(type);
+        return string_to_symbol(holder, type);
     SCRATCH_ARENA(scratch);
-    return symbol_of(object_class(type) == known_classes[KNOWN_class]
-                         ? descriptor_of_mirror(&scratch, type)
-                         : descriptor_of_method_type(&scratch, type));
+    return symbol_for(holder, object_class(type) == known_classes[KNOWN_class]
+                                  ? descriptor_of_mirror(&scratch, type)
+                                  : descriptor_of_method_type(&scratch, type));
 }
 
 struct member_request {
@@ -207,12 +208,13 @@ static union value resolve(struct thread *thread, union value *arguments)
         return (union value){0};
     }
     struct class *class = class_of_mirror(mirror);
+    SCRATCH_SYMBOLS(held);
     struct member_request request = {
         .member_name = &arguments[0].reference,
         .caller = caller ? class_of_mirror(caller) : NULL,
         .class = class_is_array(class) ? known_classes[KNOWN_object] : class,
-        .name = string_to_symbol(name),
-        .descriptor = descriptor_of_type(type),
+        .name = string_to_symbol(&held, name),
+        .descriptor = descriptor_of_type(&held, type),
         .kind = kind_of(self),
         .is_speculative = arguments[3].i,
     };

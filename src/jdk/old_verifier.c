@@ -25,7 +25,9 @@ EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean ini
                                      jclass user)
 {
     ENTER_VM(env);
-    struct class *class = class_load_for_verifier(thread, class_from_jni(user), symbol_of(name));
+    SCRATCH_SYMBOLS(held);
+    struct class *class =
+        class_load_for_verifier(thread, class_from_jni(user), symbol_for(&held, name));
     if (!class || (initialize && !class_initialize(thread, class)))
         return NULL;
     return class_to_jni(thread, class);

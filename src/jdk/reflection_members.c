@@ -148,7 +148,8 @@ static struct object *reflect_component(struct thread *thread, struct class *rec
     SCRATCH_ARENA(scratch);
     struct attribute table = component->attributes;
     const char *getter = arena_format(&scratch, "()%s", component->descriptor->text);
-    struct method *accessor = class_find_method(record, component->name, symbol_of(getter));
+    SCRATCH_SYMBOLS(held);
+    struct method *accessor = class_find_method(record, component->name, symbol_for(&held, getter));
     handle object = handle_create(thread, allocate_known(thread, KNOWN_record_component));
     bool filled = fill_field(thread, object, offsets.record_component_class, *record->mirror) &&
                   fill_field(thread, object, offsets.record_component_name,

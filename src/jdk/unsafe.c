@@ -217,7 +217,8 @@ BUILTIN(static_field_base)
 BUILTIN(named_field_offset)
 {
     const struct class *class = class_of_mirror(arguments[1].reference);
-    const struct symbol *name = string_to_symbol(arguments[2].reference);
+    SCRATCH_SYMBOLS(held);
+    const struct symbol *name = string_to_symbol(&held, arguments[2].reference);
     for (uint16_t i = 0; i < class->field_count; i++)
         if (class->fields[i].name == name && class->fields[i].info)
             return (union value){.j = class->fields[i].offset};

@@ -52,7 +52,7 @@ static union value set_flag(struct white_box_call *call)
         *(option_boolean *)option->value = value.i;
     else if (option->type == OPTION_text) /* Another thread may be reading the old text. */
         *(option_text *)option->value =
-            value.reference ? string_to_symbol(value.reference)->text : NULL;
+            value.reference ? string_to_symbol(NULL, value.reference)->text : NULL;
     else
         memcpy(option->value, &value, sizeof(value));
     return NO_RESULT;

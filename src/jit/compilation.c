@@ -50,6 +50,7 @@ void compilation_discard(struct compilation *compilation)
 {
     VECTOR_FOR_EACH(each, &compilation->roots)
         root_release(*each);
+    site_list_release(&compilation->allocation_sites);
     arena_release(&compilation->arena);
     *compilation = (struct compilation){0};
 }

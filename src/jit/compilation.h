@@ -4,6 +4,7 @@
 
 #include "jit/directive.h"
 #include "jit/ir.h"
+#include "vm/mm/scope_site.h"
 #include <setjmp.h>
 
 /* HotSpot's numbers. */
@@ -57,9 +58,11 @@ struct compilation {
     uint32_t bytecodes;    /* Parsed, the inlined ones included. */
     uint32_t removed_allocations;
 
-    /* What the code needs. Installing takes over the roots; otherwise they are released. */
+    /* What the code needs. Installing takes over the roots and sites; otherwise they are released.
+     */
     VECTOR(struct assumption) assumptions;
     VECTOR(root) roots;
+    struct site_list allocation_sites;
     /* Those that are not permanent and whose classes or roots it mentions. They live while it is
      * compiled or has a frame; when one is unloaded, the code goes too. */
     VECTOR(struct loader *) loaders;

@@ -28,9 +28,8 @@ struct facts facts_of_descriptor(struct class *holder, const char *descriptor)
     enum java_type type = java_type_of(*descriptor);
     if (type != JAVA_REFERENCE)
         return facts_unknown(type);
-    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
-    const struct symbol *name = *descriptor == '[' ? symbol_intern(descriptor, length)
-                                                   : symbol_intern(descriptor + 1, length - 2);
+    SCRATCH_SYMBOLS(held);
+    const struct symbol *name = descriptor_class_name(&held, descriptor);
     return facts_declared(class_find_loaded(holder->loader, name));
 }
 

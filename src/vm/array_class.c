@@ -21,7 +21,7 @@ static const struct symbol *array_name(const struct class *element)
     char *text = element->is_primitive
                      ? format_text("[%c", java_types[element->primitive_type].letter)
                      : format_text(class_is_array(element) ? "[%s" : "[L%s;", element->name->text);
-    const struct symbol *name = symbol_of(text);
+    const struct symbol *name = symbol_for(element->loader->symbols, text);
     free(text);
     return name;
 }

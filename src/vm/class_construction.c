@@ -137,7 +137,7 @@ static bool has_finalizer(const struct class *class)
 static const struct symbol *hidden_name(const struct class *class, const struct symbol *stem)
 {
     char *text = format_text("%s+0x%016zx", stem->text, (size_t) class);
-    const struct symbol *name = symbol_of(text);
+    const struct symbol *name = symbol_for(class->loader->symbols, text);
     free(text);
     return name;
 }

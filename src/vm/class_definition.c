@@ -14,6 +14,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    TOLERATED_FAILURES = 32 /* So many refused classes may stay in a loader's memory. */
+};
+
 enum byte_origin {
     FROM_CALLER,    /* The bytes must be copied. */
     FROM_BOOT_PATH, /* They lie in the loader's arena. */
@@ -26,17 +30,21 @@ static _Thread_local struct pending_class {
     struct pending_class *outer;
 } * pending_classes;
 
-static struct class_file *parse(struct thread *thread, struct loader *loader, struct arena *arena,
+static struct class_file *parse(struct thread *thread, struct loader *loader,
                                 const struct class_definition *definition, enum byte_origin origin)
 {
-    struct parse_request request = {
-        definition->bytes, definition->length, definition->name, .trusted = origin == FROM_IMAGE,
-        .privileged = definition->is_privileged || loader->definer->is_privileged};
+    struct parse_request request = {definition->bytes,
+                                    definition->length,
+                                    definition->name,
+                                    .trusted = origin == FROM_IMAGE,
+                                    .privileged =
+                                        definition->is_privileged || loader->definer->is_privileged,
+                                    .symbols = loader->symbols};
     struct class_error error;
     pthread_mutex_lock(&loader->arena_mutex);
     if (origin == FROM_CALLER)
-        request.bytes = arena_copy(arena, request.bytes, request.length);
-    struct class_file *file = class_file_parse(arena, &request, &error);
+        request.bytes = arena_copy(&loader->arena, request.bytes, request.length);
+    struct class_file *file = class_file_parse(&loader->arena, &request, &error);
     pthread_mutex_unlock(&loader->arena_mutex);
     if (!file)
         throw_new(thread, error.error_class, "%s", error.message);
@@ -45,11 +53,13 @@ static struct class_file *parse(struct thread *thread, struct loader *loader, st
 
 static bool choose_name(struct thread *thread, struct class_plan *plan, const char *wanted)
 {
-    plan->name = plan->is_hidden && wanted ? symbol_of(wanted) : plan->file->name;
+    plan->name =
+        plan->is_hidden && wanted ? symbol_for(plan->loader->symbols, wanted) : plan->file->name;
     if (wanted && strcmp(wanted, plan->name->text) != 0)
         return LINKAGE_ERROR(thread, NoClassDefFoundError, "%s (wrong name: %s)", wanted,
                              plan->name->text);
-    const struct symbol *package = package_name_of(plan->name);
+    SCRATCH_SYMBOLS(held);
+    const struct symbol *package = package_name_of(&held, plan->name);
     if (!plan->loader->definer->is_privileged && is_reserved_name(plan->name->text))
         return LINKAGE_ERROR(thread, SecurityException, "Prohibited package name: %s",
                              describe_name(text, package->text, package->length));
@@ -69,8 +79,8 @@ static bool load_each_supertype(struct thread *thread, struct class_plan *plan)
 static bool load_supertypes(struct thread *thread, struct class_plan *plan)
 {
     for (struct pending_class *each = pending_classes; each; each = each->outer)
-        if (each->plan->name == plan->name && each->plan->loader == plan->loader &&
-            !plan->is_hidden)
+        if (each->plan->name == plan->name &&
+            each->plan->loader->definer == plan->loader->definer && !plan->is_hidden)
             return LINKAGE_ERROR(thread, ClassCircularityError, "%s", plan->name->text);
     struct pending_class pending = {plan, pending_classes};
     pending_classes = &pending;
@@ -196,19 +206,22 @@ static struct class *publish(struct thread *thread, struct class *class, enum kn
     return winner;
 }
 
-/* The steps that take memory only from `arena`. */
-static bool make_plan(struct thread *thread, struct class_plan *plan, struct arena *arena,
-                      const struct class_definition *definition, enum byte_origin origin)
+/* The class without its mirror. Nothing outside its loader knows of it yet. */
+static struct class *derive(struct thread *thread, struct class_plan *plan,
+                            const struct class_definition *definition, enum byte_origin origin)
 {
-    plan->known = KNOWN_CLASS_COUNT;
     plan->is_hidden = definition->is_hidden;
-    plan->file = parse(thread, plan->loader, arena, definition, origin);
+    plan->file = parse(thread, plan->loader, definition, origin);
     if (!plan->file || !choose_name(thread, plan, definition->name))
-        return false;
-    pthread_mutex_lock(&plan->loader->arena_mutex);
-    plan->interfaces = ARENA_ARRAY(arena, struct class *, plan->file->interface_count);
-    pthread_mutex_unlock(&plan->loader->arena_mutex);
-    return load_supertypes(thread, plan) && check_supertype_kinds(thread, plan);
+        return NULL;
+    plan->interfaces =
+        loader_allocate(plan->loader, plan->file->interface_count * sizeof *plan->interfaces);
+    if (!load_supertypes(thread, plan) || !check_supertype_kinds(thread, plan))
+        return NULL;
+    plan->known = plan->loader == boot_loader && !plan->is_hidden ? well_known_identify(plan->name)
+                                                                  : KNOWN_CLASS_COUNT;
+    struct class *class = class_construct(thread, plan);
+    return class && (origin == FROM_IMAGE || check_inheritance(thread, class)) ? class : NULL;
 }
 
 static bool check_supertype_packages(struct thread *thread, const struct class *class)
@@ -223,13 +236,9 @@ static struct class *define_in(struct thread *thread, struct loader *loader,
                                const struct class_definition *definition, enum byte_origin origin)
 {
     struct class_plan plan = {.loader = loader};
-    if (!make_plan(thread, &plan, &loader->arena, definition, origin))
-        return NULL;
-    if (loader == boot_loader && !plan.is_hidden)
-        plan.known = well_known_identify(plan.name);
-    struct class *class = class_construct(thread, &plan);
-    if (!class || (origin != FROM_IMAGE && !check_inheritance(thread, class)) ||
-        !create_mirror(thread, class, definition) || !check_supertype_packages(thread, class))
+    struct class *class = derive(thread, &plan, definition, origin);
+    if (!class || !create_mirror(thread, class, definition) ||
+        !check_supertype_packages(thread, class))
         return NULL;
     if (class->is_hidden)
         class->nest_host = definition->nest_host ? definition->nest_host : class;
@@ -246,20 +255,20 @@ struct class *class_define_from_boot_path(struct thread *thread,
     return define_in(thread, boot_loader, definition, is_trusted ? FROM_IMAGE : FROM_BOOT_PATH);
 }
 
-/* A loader's arena gives nothing back. So once a definition has failed in it, each later one must
- * first succeed in scratch memory, lest a program that keeps trying run out of memory. */
+/* A loader gives no memory back. So once many definitions have failed in it, each later one must
+ * first succeed in a stand-in, which the next full collection unloads. */
 static bool rehearse(struct thread *thread, struct loader *loader,
                      const struct class_definition *definition)
 {
-    SCRATCH_ARENA(arena);
-    struct class_plan plan = {.loader = loader};
-    if (!make_plan(thread, &plan, &arena, definition, FROM_CALLER))
-        return false;
-    struct class *earlier = plan.is_hidden ? NULL : dictionary_find(loader, plan.name);
-    if (!earlier || earlier->loader != loader)
-        return true;
-    throw_duplicate(thread, earlier);
-    return false;
+    loaders_note_growth(thread, definition->length);
+    struct class_plan plan = {.loader = loader_create_for_hidden_class(thread, loader)};
+    struct class *class = derive(thread, &plan, definition, FROM_CALLER);
+    struct class *earlier =
+        class && !class->is_hidden ? dictionary_find(loader, class->name) : NULL;
+    if (earlier && earlier->loader == loader)
+        throw_duplicate(thread, earlier);
+    plan.loader->is_permanent = false;
+    return !thread->exception;
 }
 
 struct class *class_define(struct thread *thread, const struct class_definition *definition)
@@ -281,10 +290,10 @@ struct class *class_define(struct thread *thread, const struct class_definition 
         root_create(thread, loader->roots, *definition->nest_host->mirror);
     handle lock = definition->is_hidden ? NULL : loader_lock(thread, loader);
     struct class *class = NULL;
-    if (!loader->has_failed_definition || rehearse(thread, loader, definition))
+    if (loader->failed_definitions < TOLERATED_FAILURES || rehearse(thread, loader, definition))
         class = define_in(thread, loader, definition, FROM_CALLER);
     if (!class)
-        loader->has_failed_definition = true;
+        loader->failed_definitions++;
     loader_unlock(thread, lock);
     return class;
 }

@@ -14,7 +14,8 @@
 
 static struct class *load_from_boot_path(struct thread *thread, const struct symbol *name)
 {
-    const struct package *package = package_find(boot_loader, package_name_of(name));
+    SCRATCH_SYMBOLS(held);
+    const struct package *package = package_find(boot_loader, package_name_of(&held, name));
     const struct module *module = package ? package->module : module_for_new_packages(boot_loader);
     struct boot_resource resource = boot_path_find(module, name);
     if (!resource.bytes)
@@ -84,8 +85,8 @@ static bool asks_boot_loader_first(const struct loader *loader, const struct sym
 }
 
 /* Reads the name of an array class. Exactly one result is set if the name is well-formed. */
-static size_t parse_array_name(const struct symbol *name, struct class **primitive,
-                               const struct symbol **element_name)
+static size_t parse_array_name(struct symbol_holder *holder, const struct symbol *name,
+                               struct class **primitive, const struct symbol **element_name)
 {
     size_t dimensions = strspn(name->text, "["), rest = name->length - dimensions;
     const char *element = name->text + dimensions;
@@ -96,7 +97,7 @@ static size_t parse_array_name(const struct symbol *name, struct class **primiti
     if (rest == 1 && strchr("ZBCSIJFD", *element))
         *primitive = primitive_classes[java_type_of(*element)];
     else if (rest > 2 && element[0] == 'L' && element[1] != '[' && element[rest - 1] == ';')
-        *element_name = symbol_intern(element + 1, rest - 2);
+        *element_name = symbol_intern_for(holder, element + 1, rest - 2);
     return dimensions;
 }
 
@@ -105,7 +106,8 @@ static struct class *load_array(struct thread *thread, struct loader *loader,
 {
     struct class *class;
     const struct symbol *element_name;
-    size_t dimensions = parse_array_name(name, &class, &element_name);
+    SCRATCH_SYMBOLS(held);
+    size_t dimensions = parse_array_name(&held, name, &class, &element_name);
     if (element_name)
         class = class_try_load(thread, loader, element_name);
     while (class && dimensions--)
@@ -119,7 +121,8 @@ struct class *class_find_loaded(struct loader *loader, const struct symbol *name
     if (name->text[0] == '[') {
         struct class *class;
         const struct symbol *element_name;
-        size_t dimensions = parse_array_name(name, &class, &element_name);
+        SCRATCH_SYMBOLS(held);
+        size_t dimensions = parse_array_name(&held, name, &class, &element_name);
         if (element_name)
             class = class_find_loaded(loader, element_name);
         while (class && dimensions--)
@@ -170,10 +173,8 @@ struct class *class_load_descriptor(struct thread *thread, struct loader *loader
 {
     if (*descriptor != 'L' && *descriptor != '[')
         return primitive_classes[java_type_of(*descriptor)];
-    size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
-    return class_load(thread, loader,
-                      *descriptor == 'L' ? symbol_intern(descriptor + 1, length - 2)
-                                         : symbol_intern(descriptor, length));
+    SCRATCH_SYMBOLS(held);
+    return class_load(thread, loader, descriptor_class_name(&held, descriptor));
 }
 
 void classes_bootstrap(struct thread *thread, const char *java_home)

@@ -25,7 +25,8 @@ static struct entry *entry_for(struct loader *loader, const struct symbol *name)
     struct entry *entry = hash_table_find(&loader->dictionary, name->hash, name, entry_has_name);
     if (!entry) {
         entry = ARENA_NEW(&loader->table_arena, struct entry);
-        *entry = (struct entry){.name = name, .previous = entry, .next = entry};
+        *entry = (struct entry){
+            .name = symbol_hold(loader->symbols, name), .previous = entry, .next = entry};
         hash_table_add(&loader->dictionary, name->hash, entry);
     }
     return entry;
@@ -123,7 +124,8 @@ const struct symbol *loaders_constrain(struct loader *first, struct loader *seco
     if (first == second)
         return NULL;
     for (const char *text = descriptor->text; (text = next_constrained_name(text));) {
-        const struct symbol *name = symbol_intern(text, strcspn(text, ";"));
+        SCRATCH_SYMBOLS(held);
+        const struct symbol *name = symbol_intern_for(&held, text, strcspn(text, ";"));
         pthread_mutex_lock(&tables_mutex);
         bool agree = join_rings(entry_for(first, name), entry_for(second, name));
         pthread_mutex_unlock(&tables_mutex);

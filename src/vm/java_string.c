@@ -248,10 +248,10 @@ char *string_to_utf8(const struct object *string)
     return text;
 }
 
-const struct symbol *string_to_symbol(const struct object *string)
+const struct symbol *string_to_symbol(struct symbol_holder *holder, const struct object *string)
 {
     char *text = string_to_utf8(string);
-    const struct symbol *symbol = symbol_of(text);
+    const struct symbol *symbol = symbol_for(holder, text);
     free(text);
     return symbol;
 }

@@ -17,4 +17,4 @@ void string_copy_utf16(const struct object *string, int32_t start, int32_t count
 size_t string_copy_utf8(const struct object *string, int32_t start, int32_t count, char *text);
 /* Release with free(). */
 char *string_to_utf8(const struct object *string);
-const struct symbol *string_to_symbol(const struct object *string);
+const struct symbol *string_to_symbol(struct symbol_holder *holder, const struct object *string);

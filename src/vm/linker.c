@@ -58,7 +58,7 @@ static struct method *create_linker(enum linker linker, const struct symbol *nam
         .entry = compiler_hooks.interpreter_entry,
         .call_countdown = compiler_hooks.initial_call_countdown,
         .holder = known_classes[KNOWN_method_handle],
-        .name = name,
+        .name = symbol_hold(NULL, name),
         .descriptor = descriptor,
         .signature = signature_of(descriptor, has_receiver),
         .access =

@@ -1,4 +1,5 @@
 /* The life of a struct loader: see loader.h. */
+#include "base/options.h"
 #include "vm/class_construction.h"
 #include "vm/compiler_hooks.h"
 #include "vm/dictionary.h"
@@ -32,6 +33,8 @@ static struct loader *loader_create(struct thread *thread, struct object *class_
     pthread_mutex_init(&loader->arena_mutex, NULL);
     loader->definer = loader->resolver = loader;
     loader->dictionary.arena = loader->packages.arena = &loader->table_arena;
+    /* A report names classes that are long gone. */
+    loader->symbols = options.escape_report ? NULL : &loader->own_symbols;
     loader->roots = root_pool_create(loader);
     loader->object = root_create(thread, loader->roots, class_loader);
     loader->unnamed_module = module_create(loader, NULL);
@@ -44,6 +47,7 @@ void loader_create_boot(struct thread *thread)
 {
     boot_loader = loader_create(thread, NULL);
     boot_loader->is_permanent = boot_loader->is_built_in = boot_loader->is_privileged = true;
+    boot_loader->symbols = NULL;
     java_base = module_create(boot_loader, symbol_of("java.base"));
 }
 
@@ -89,6 +93,8 @@ struct loader *loader_of(struct thread *thread, struct object *class_loader)
         loader->resolver = resolver ? resolver : loader;
         loader->is_privileged = is_platform;
         loader->is_permanent = loader->is_built_in = is_platform || is_application;
+        if (loader->is_built_in)
+            loader->symbols = NULL;
         *address = loader;
     }
     pthread_mutex_unlock(&tables_mutex);
@@ -99,10 +105,11 @@ static void loader_free(struct loader *loader)
 {
     for (struct class *class = loader->classes, *next; class; class = next) {
         next = class->next_in_loader;
-        unloaded_class_count += class->file != NULL;
+        unloaded_class_count += class->file && *class->mirror;
         low_memory_release(class, class_size(class->vtable_length));
     }
     root_pool_destroy(loader->roots);
+    symbol_holder_release(&loader->own_symbols);
     arena_release(&loader->arena);
     arena_release(&loader->table_arena);
     pthread_mutex_destroy(&loader->arena_mutex);
@@ -141,8 +148,10 @@ void loaders_unload_unmarked(void)
     if (!dead)
         return;
     compiler_hooks.loaders_unloading();
-    for (struct loader *loader = all_loaders; loader; loader = loader->next)
+    for (struct loader *loader = all_loaders; loader; loader = loader->next) {
         dictionary_forget_dead_loaders(loader);
+        modules_forget_dead_loaders(loader);
+    }
     for (struct loader **link = &all_loaders; *link;) {
         struct loader *loader = *link;
         if (loader_is_dead(loader)) {

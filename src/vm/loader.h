@@ -14,7 +14,7 @@ struct loader {
     struct root_pool *roots;
     bool is_permanent; /* The boot, platform and application loaders. */
     bool is_marked;    /* The collector's. */
-    _Atomic bool has_failed_definition;
+    _Atomic uint32_t failed_definitions;
     struct loader *next;
 
     /* A hidden class that may be unloaded alone has a struct loader to itself. Its `definer` is the
@@ -31,6 +31,10 @@ struct loader {
     struct arena table_arena; /* tables_mutex guards this and the next two, which live in it. */
     struct hash_table dictionary, packages;
     struct module *unnamed_module;
+    struct module *_Atomic modules; /* Chained through next_in_loader. */
+
+    /* Holds the names in its classes and tables. It is `own_symbols`, or null for ever. */
+    struct symbol_holder *symbols, own_symbols;
 };
 
 /* Guards the dictionaries, packages and modules of all loaders. Never held across a safepoint. */

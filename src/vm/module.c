@@ -9,11 +9,10 @@ struct module *java_base;
 
 struct module *module_create(struct loader *loader, const struct symbol *name)
 {
-    static _Atomic uint32_t last_number;
     struct module *module = loader_allocate(loader, sizeof *module);
     module->name = name;
     module->loader = loader;
-    module->number = ++last_number;
+    module->next_in_loader = atomic_exchange(&loader->modules, module);
     return module;
 }
 
@@ -42,10 +41,11 @@ struct module *module_of(struct thread *thread, const struct object *object)
     return loader_of(thread, load_reference(object, offsets.java_module_loader))->unnamed_module;
 }
 
-const struct symbol *package_name_of(const struct symbol *class_name)
+const struct symbol *package_name_of(struct symbol_holder *holder, const struct symbol *class_name)
 {
     const char *slash = memrchr(class_name->text, '/', class_name->length);
-    return symbol_intern(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+    return symbol_intern_for(holder, class_name->text,
+                             slash ? (size_t)(slash - class_name->text) : 0);
 }
 
 static bool package_has_name(const void *package, const void *name)
@@ -70,7 +70,7 @@ struct package *package_define(struct module *module, const struct symbol *name)
         hash_table_find(&loader->packages, name->hash, name, package_has_name);
     if (!package) {
         package = ARENA_NEW(&loader->table_arena, struct package);
-        package->name = name;
+        package->name = symbol_hold(loader->symbols, name);
         package->module = module;
         hash_table_add(&loader->packages, name->hash, package);
     }
@@ -78,21 +78,41 @@ struct package *package_define(struct module *module, const struct symbol *name)
     return package;
 }
 
-static void numbers_add(struct loader *owner, module_numbers *numbers, const struct module *module)
+static void set_add(struct loader *owner, module_set *set, const struct module *module)
 {
     pthread_mutex_lock(&tables_mutex);
-    VECTOR_PUSH(&owner->table_arena, numbers, module->number);
+    VECTOR_PUSH(&owner->table_arena, set, module);
     pthread_mutex_unlock(&tables_mutex);
 }
 
-static bool numbers_contain(const module_numbers *numbers, const struct module *module)
+static bool set_contains(const module_set *set, const struct module *module)
 {
     bool found = false;
     pthread_mutex_lock(&tables_mutex);
-    for (uint32_t i = 0; i < numbers->count && !found; i++)
-        found = numbers->items[i] == module->number;
+    for (uint32_t i = 0; i < set->count && !found; i++)
+        found = set->items[i] == module;
     pthread_mutex_unlock(&tables_mutex);
     return found;
+}
+
+static void set_forget_dead(module_set *set)
+{
+    uint32_t kept = 0;
+    VECTOR_FOR_EACH(module, set)
+        if (!loader_is_dead((*module)->loader))
+            set->items[kept++] = *module;
+    set->count = kept;
+}
+
+void modules_forget_dead_loaders(struct loader *loader)
+{
+    pthread_mutex_lock(&tables_mutex);
+    for (struct module *module = loader->modules; module; module = module->next_in_loader)
+        set_forget_dead(&module->reads);
+    HASH_TABLE_FOR_EACH(entry, &loader->packages)
+        if (entry->item)
+            set_forget_dead(&((struct package *)entry->item)->exported_to);
+    pthread_mutex_unlock(&tables_mutex);
 }
 
 void module_add_read(struct module *module, const struct module *target)
@@ -100,7 +120,7 @@ void module_add_read(struct module *module, const struct module *target)
     if (!target)
         module->reads_all_unnamed = true;
     else if (module->name && target != java_base)
-        numbers_add(module->loader, &module->reads, target);
+        set_add(module->loader, &module->reads, target);
 }
 
 void package_add_export(struct package *package, const struct module *target)
@@ -108,13 +128,13 @@ void package_add_export(struct package *package, const struct module *target)
     if (!target)
         package->is_exported_to_unnamed = true;
     else
-        numbers_add(package->module->loader, &package->exported_to, target);
+        set_add(package->module->loader, &package->exported_to, target);
 }
 
 bool module_reads(const struct module *module, const struct module *target)
 {
     return !module->name || target == module || target == java_base ||
-           (!target->name && module->reads_all_unnamed) || numbers_contain(&module->reads, target);
+           (!target->name && module->reads_all_unnamed) || set_contains(&module->reads, target);
 }
 
 bool package_is_exported_to(const struct package *package, const struct module *target)
@@ -122,5 +142,5 @@ bool package_is_exported_to(const struct package *package, const struct module *
     const struct module *module = package->module;
     return package->is_exported_to_all || !module->name || module->is_open || module == target ||
            (!target->name && package->is_exported_to_unnamed) ||
-           numbers_contain(&package->exported_to, target);
+           set_contains(&package->exported_to, target);
 }

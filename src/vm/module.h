@@ -5,25 +5,23 @@
 #include "base/vector.h"
 #include "vm/loader.h"
 
-/* Modules refer to each other by numbers, which are never reused, so unloading leaves no dangling
- * pointer. */
-typedef VECTOR(uint32_t) module_numbers;
+typedef VECTOR(const struct module *) module_set;
 
 struct module {
     const struct symbol *name;      /* Null if unnamed. */
     const char *version, *location; /* May be null. */
     struct loader *loader;
     root object; /* Null until Java defines it; the unnamed module of a ClassLoader has none. */
-    uint32_t number;
+    struct module *next_in_loader;
     bool is_open, reads_all_unnamed;
-    module_numbers reads;
+    module_set reads;
 };
 
 struct package {
     const struct symbol *name; /* With slashes; empty for the unnamed package. */
     struct module *module;
     bool is_exported_to_all, is_exported_to_unnamed;
-    module_numbers exported_to;
+    module_set exported_to;
     bool has_boot_class;     /* The boot loader has found a class of it. */
     const char *boot_source; /* In which jar or folder; null for the image. */
 };
@@ -48,7 +46,7 @@ static inline struct module *module_for_new_packages(const struct loader *loader
 }
 
 /* The name of the package of the class called `class_name`. */
-const struct symbol *package_name_of(const struct symbol *class_name);
+const struct symbol *package_name_of(struct symbol_holder *holder, const struct symbol *class_name);
 /* Null if the loader has no such package. */
 struct package *package_find(struct loader *loader, const struct symbol *name);
 /* The loader's package of that name. If it has none yet, a new one in `module`. */
@@ -57,6 +55,10 @@ struct package *package_define(struct module *module, const struct symbol *name)
 /* A null `target` stands for all unnamed modules. */
 void module_add_read(struct module *module, const struct module *target);
 void package_add_export(struct package *package, const struct module *target);
+
+/* Drops what the modules and packages of a live loader say of dead ones. Needs the world stopped.
+ */
+void modules_forget_dead_loaders(struct loader *loader);
 
 bool module_reads(const struct module *module, const struct module *target);
 bool package_is_exported_to(const struct package *package, const struct module *target);

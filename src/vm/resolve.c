@@ -134,8 +134,10 @@ struct class *peek_class(struct thread *thread, struct class *holder, uint32_t i
     const struct symbol *name = class_pool_symbol(holder, index);
     if (!holder->resolved[index] && name->text[0] == '[') {
         size_t dimensions = strspn(name->text, "["), rest = name->length - dimensions;
-        if (rest == 1 || class_find_loaded(holder->loader,
-                                           symbol_intern(name->text + dimensions + 1, rest - 2))) {
+        SCRATCH_SYMBOLS(held);
+        if (rest == 1 ||
+            class_find_loaded(holder->loader,
+                              symbol_intern_for(&held, name->text + dimensions + 1, rest - 2))) {
             class_try_load(thread, holder->loader, name);
             thread->exception = NULL;
         }

@@ -137,13 +137,14 @@ bool stack_trace_element_fill(struct thread *thread, handle element, struct meth
     store_reference(thread, *element, offsets.trace_element_class, *class->mirror);
     store_reference(thread, *element, offsets.trace_element_loader_name,
                     loader ? load_reference(loader, offsets.class_loader_name) : NULL);
+    SCRATCH_SYMBOLS(held);
     return fill_name(thread, element, offsets.trace_element_class_name,
-                     symbol_of(class_external_name(class))) &&
+                     symbol_for(&held, class_external_name(class))) &&
            fill_name(thread, element, offsets.trace_element_method_name, method->name) &&
            fill_name(thread, element, offsets.trace_element_file_name, class->file->source_file) &&
            fill_name(thread, element, offsets.trace_element_module_name, module->name) &&
            fill_name(thread, element, offsets.trace_element_module_version,
-                     module->version ? symbol_of(module->version) : NULL);
+                     module->version ? symbol_for(&held, module->version) : NULL);
 }
 
 void exception_fill_elements(struct thread *thread, handle throwable, handle elements)

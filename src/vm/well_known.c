@@ -142,7 +142,7 @@ void well_known_check_all(struct thread *thread)
 {
     for (size_t i = 0; i < KNOWN_CLASS_COUNT && !thread->exception; i++)
         if (!class_try_load(thread, boot_loader, class_symbols[i]) && !thread->exception &&
-            package_find(boot_loader, package_name_of(class_symbols[i])))
+            package_find(boot_loader, package_name_of(NULL, class_symbols[i])))
             exit_with_jdk_mismatch("it has no class %s", class_names[i]);
     for (size_t i = 0; i < KNOWN_METHOD_COUNT && !thread->exception; i++)
         if (known_classes[known_methods[i].class])

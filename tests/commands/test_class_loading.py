@@ -48,7 +48,14 @@ class ClassLoadingTest(unittest.TestCase):
 
     def test_classes_that_come_to_nothing_leave_little_memory_behind(self) -> None:
         customize = "-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=1"
-        for kind, megabytes in ("malformed", 4), ("duplicate", 4), ("loaders", 64), ("handles", 40):
+        for kind, megabytes in ("malformed", 64), ("loaders", 64), ("handles", 40):
             with self.subTest(kind):
                 result = run_program(CLASS_MEMORY, customize, arguments=[kind])
-                self.assertLess(int(result.stdout), megabytes, result.stderr)
+                self.assertLess(int(result.stdout), megabytes << 10, result.stderr)
+
+    def test_collections_leave_nothing_of_classes_or_their_names(self) -> None:
+        """The compiler, whose memory comes and goes, is left out."""
+        for kind in "malformed", "duplicate", "refused", "absent", "hidden", "proxies":
+            with self.subTest(kind):
+                result = run_program(CLASS_MEMORY, "-Xint", arguments=[kind, "collect"])
+                self.assertLess(int(result.stdout), 512, result.stderr)

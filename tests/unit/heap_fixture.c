@@ -64,7 +64,8 @@ int32_t node_id(const struct object *node)
 
 void enter_frame(struct thread *thread, union scoped_frame *frame)
 {
-    const struct scope_site *site = scope_site_create("a test", MARKS_PER_FRAME);
+    const struct scope_site *site =
+        scope_site_create(&(struct site_list){0}, "a test", MARKS_PER_FRAME);
     frame->record = (struct scope_record){thread->scopes, site->open_marks, site->address};
     thread->scopes = &frame->record;
     for (int i = 0; i < MARKS_PER_FRAME; i++)

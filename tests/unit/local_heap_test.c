@@ -212,7 +212,8 @@ Test(local_heap, unwinding_unlinks_frames_without_rewinding)
 
 Test(local_heap, a_site_that_keeps_escaping_goes_to_the_heap)
 {
-    uint32_t guilty = allocation_site_create("guilty"), bystander = allocation_site_create("other");
+    uint32_t guilty = allocation_site_create(&(struct site_list){0}, "guilty"),
+             bystander = allocation_site_create(&(struct site_list){0}, "other");
     for (int i = 0; i < 1000; i++) {
         new_node_at(thread, bystander);
         local_heap_note_escape(thread, new_node_at(thread, guilty));
@@ -237,7 +238,7 @@ static void escape_now_and_then(uint32_t site, int count, int period)
 
 Test(local_heap, a_site_that_saves_more_than_it_loses_stays_local)
 {
-    uint32_t number = allocation_site_create("useful");
+    uint32_t number = allocation_site_create(&(struct site_list){0}, "useful");
     escape_now_and_then(number, 100000, 100);
     const struct allocation_site *site = allocation_site_at(number);
     cr_assert_eq(site->escapes, 1000);
@@ -247,7 +248,7 @@ Test(local_heap, a_site_that_saves_more_than_it_loses_stays_local)
 
 Test(local_heap, a_hashed_object_is_still_charged_to_its_site)
 {
-    uint32_t number = allocation_site_create("hashed");
+    uint32_t number = allocation_site_create(&(struct site_list){0}, "hashed");
     struct object *node = new_node_at(thread, number);
     object_hash(node);
     local_heap_note_escape(thread, node);
@@ -270,7 +271,7 @@ Test(local_heap, a_scope_that_is_always_pinned_closes_until_bytes_are_lost)
 
 Test(local_heap, a_site_that_has_mended_its_ways_is_tried_again)
 {
-    uint32_t number = allocation_site_create("reformed");
+    uint32_t number = allocation_site_create(&(struct site_list){0}, "reformed");
     escape_now_and_then(number, 100, 1);
     cr_assert_not(allocation_site_at(number)->trust & REQUEST_LOCAL);
     escape_now_and_then(number, 100000, INT32_MAX);
@@ -298,7 +299,8 @@ static void assert_stops(void (*action)(void), const char *expected)
 static void store_without_barrier(void)
 {
     root holder = root_create(thread, strong_roots, new_node(thread, REGION_HEAP, 1));
-    struct object *value = new_node_at(thread, allocation_site_create("Leak.java:3"));
+    struct object *value =
+        new_node_at(thread, allocation_site_create(&(struct site_list){0}, "Leak.java:3"));
     FIELD(narrow_reference, *holder, NODE_LEFT) = reference_encode(value);
 }
 

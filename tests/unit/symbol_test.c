@@ -36,3 +36,28 @@ Test(symbol, threads_agree_while_the_table_grows)
     pthread_join(other, NULL);
     cr_assert_arr_eq(ours, theirs, sizeof(ours));
 }
+
+Test(symbol, lives_until_its_last_holder_lets_go)
+{
+    struct symbol_holder first = {0}, second = {0};
+    const struct symbol *symbol = symbol_for(&first, "shared");
+    symbol_for(&first, "alone");
+    symbol_for(&first, "alone");
+    cr_assert_eq(symbol_hold(&second, symbol), symbol);
+    cr_assert_eq(symbol_count(), 2);
+    symbol_holder_release(&first);
+    cr_assert_eq(symbol_count(), 1);
+    cr_assert_eq(symbol_for(&second, "shared"), symbol);
+    symbol_holder_release(&second);
+    cr_assert_eq(symbol_count(), 0);
+}
+
+Test(symbol, one_that_is_wanted_for_ever_outlives_its_holders)
+{
+    struct symbol_holder holder = {0};
+    const struct symbol *early = symbol_of("early"), *late = symbol_for(&holder, "late");
+    cr_assert_eq(symbol_for(&holder, "early"), early);
+    cr_assert_eq(symbol_of("late"), late);
+    symbol_holder_release(&holder);
+    cr_assert_eq(symbol_count(), 2);
+}

@@ -48,9 +48,11 @@ static void enter_loop(struct parser *parser, uint32_t bci)
     struct graph *graph = parser->graph;
     struct method *method = parser->method;
     const struct bytecode *code = method->code;
-    graph->signature = signature_of(
-        symbol_of(arena_format(graph->arena, "(J)%s", strchr(method->descriptor->text, ')') + 1)),
-        false);
+    SCRATCH_SYMBOLS(held);
+    graph->signature =
+        signature_of(symbol_for(&held, arena_format(graph->arena, "(J)%s",
+                                                    strchr(method->descriptor->text, ')') + 1)),
+                     false);
     struct node *slots = emit_parameter(parser, JAVA_LONG, 0);
     enum java_type *types =
         ARENA_ARRAY(graph->arena, enum java_type, code->max_locals + code->max_stack + 1);

@@ -274,7 +274,8 @@ static void ensure_site_number(struct graph *graph, struct node *node)
     if (!is_allocation(node) || node->allocation->site)
         return;
     node->allocation = arena_copy(graph->arena, node->allocation, sizeof(struct allocation));
-    node->allocation->site = allocation_site_create("code without escape analysis");
+    node->allocation->site = allocation_site_create(&graph->compilation->allocation_sites,
+                                                    "code without escape analysis");
 }
 
 void report_add_counters(struct graph *graph)

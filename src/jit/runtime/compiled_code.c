@@ -74,6 +74,7 @@ static void free_code(struct compiled_code *code)
         root_release(code->roots[i]);
     if (code->entry)
         code_cache_remove(code);
+    site_list_release(&code->allocation_sites);
     free(code->roots);
     free(code->sites);
     free(code);
@@ -139,6 +140,8 @@ static void put_to_use(struct compiled_code *code, struct compilation *compilati
     VECTOR_FOR_EACH(slot, &compilation->roots)
         code->roots[code->root_count++] = *slot;
     compilation->roots.count = 0;
+    code->allocation_sites = compilation->allocation_sites;
+    compilation->allocation_sites = (struct site_list){0};
     struct method_record *record = method_record_of(code->method);
     LL_PREPEND(record->code, code);
     for (struct compiled_code *older = code->next, *next; older; older = next) {

@@ -30,6 +30,7 @@ struct compiled_code {
     struct dependency *dependencies;
     uint32_t root_count, loader_count;
     root *roots;
+    struct site_list allocation_sites;
     struct used_loader {
         struct loader *loader;
         root anchor; /* Visiting it keeps the loader alive. */

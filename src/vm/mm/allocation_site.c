@@ -1,7 +1,9 @@
 /* The table of allocation sites. It grows by pages of low memory, so entries never move. */
 #include "vm/mm/allocation_site.h"
 #include "base/memory.h"
+#include "base/options.h"
 #include "vm/mm/heap.h"
+#include <stdlib.h>
 
 enum {
     REMEMBERED_HASHES = 256,
@@ -13,6 +15,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct allocation_site *pages[PAGE_COUNT];
 static _Atomic uint64_t hashed_sites[REMEMBERED_HASHES]; /* The identity, and above it the site. */
 static uint32_t next_number = 1;
+static struct site_list released;
 static struct allocation_site runtime_site = {.description = "the interpreter or the runtime"};
 
 static bool has_room_for(uint32_t number)
@@ -25,17 +28,45 @@ static bool has_room_for(uint32_t number)
     return pages[page];
 }
 
-uint32_t allocation_site_create(const char *description)
+static uint32_t take_first(struct site_list *list)
+{
+    uint32_t number = list->first;
+    list->first = allocation_site_at(number)->next;
+    return number;
+}
+
+static void put_first(struct site_list *list, uint32_t number, struct allocation_site contents)
+{
+    contents.next = list->first;
+    *allocation_site_at(number) = contents;
+    list->first = number;
+}
+
+uint32_t allocation_site_create(struct site_list *owner, const char *description)
 {
     pthread_mutex_lock(&lock);
-    uint32_t number = has_room_for(next_number) ? next_number++ : 0;
+    uint32_t number = take_first(&released);
+    if (!number && has_room_for(next_number))
+        number = next_number++;
     if (number)
-        *allocation_site_at(number) =
-            (struct allocation_site){.description = duplicate_text(description),
-                                     .trust = TRUST_ALWAYS,
-                                     .first_trust = TRUST_ALWAYS};
+        put_first(owner, number,
+                  (struct allocation_site){.description = duplicate_text(description),
+                                           .trust = TRUST_ALWAYS,
+                                           .first_trust = TRUST_ALWAYS});
     pthread_mutex_unlock(&lock);
     return number;
+}
+
+void allocation_sites_release(struct site_list *owner)
+{
+    if (options.escape_report || options.print_allocation_sites || options.verify_escapes)
+        return;
+    pthread_mutex_lock(&lock);
+    for (uint32_t number; (number = take_first(owner));) {
+        free((char *)allocation_site_at(number)->description);
+        put_first(&released, number, (struct allocation_site){.description = "discarded code"});
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 uint32_t allocation_site_count(void)

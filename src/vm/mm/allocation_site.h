@@ -1,5 +1,8 @@
 /* Allocation sites of compiled code, by the number that an unhashed object's header carries.
- * Site 0 stands for the interpreter and the runtime. Sites are permanent and never move. */
+ * Site 0 stands for the interpreter and the runtime. Sites never move.
+ *
+ * When its code goes, a site's number is used again. A header may still carry it, which can only
+ * blur the feedback. Options that tell of sites keep them all. */
 #pragma once
 
 #include "vm/thread.h"
@@ -30,6 +33,7 @@ struct allocation_site {
     enum trust trust;
     enum trust first_trust; /* What the compiler thought. */
     uint32_t checks;        /* Times that -XX:+VerifyEscapes could have traced for it. */
+    uint32_t next;          /* In its list. */
     /* The rest is the feedback's. */
     uint64_t lost_bytes;       /* What its escapes have kept from being rewound. */
     uint64_t heap_bytes;       /* What it has allocated on the heap, estimated from samples. */
@@ -40,9 +44,15 @@ struct allocation_site {
     bool is_busy; /* Sampled on the heap since the last amnesty. */
 };
 
-/* Copies the description, and trusts it always. Returns 0 when the table is full.
- * Thread-safe. */
-uint32_t allocation_site_create(const char *description);
+/* The sites of one piece of code. A zeroed list is empty. */
+struct site_list {
+    uint32_t first;
+    struct scope_site *scopes; /* See scope_site.h. */
+};
+
+/* Copies the description, and trusts it always. Returns 0 when the table is full. Thread-safe. */
+uint32_t allocation_site_create(struct site_list *owner, const char *description);
+void allocation_sites_release(struct site_list *owner);
 uint32_t allocation_site_count(void);
 struct allocation_site *allocation_site_at(uint32_t number);
 /* For an object whose header is about to lose its site. Only the latest are remembered. */

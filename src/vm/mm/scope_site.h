@@ -11,7 +11,8 @@ enum {
     SCOPE_PATIENCE = 1024
 };
 
-/* Permanent, and below 2 GB. Threads race to update it, which may only blur the feedback. */
+/* Below 2 GB, and reused but never freed. Threads race to update it, which may only blur the
+ * feedback. */
 struct scope_site {
     /* A frame copies these two to its scope_record in one move. */
     uint32_t open_marks; /* The outermost so many are in use. */
@@ -21,11 +22,14 @@ struct scope_site {
     int32_t patience; /* The raises that it will yet bear. */
     uint8_t doublings;
     uint32_t name; /* An allocation site, for VerifyEscapes. */
-    struct scope_site *next;
+    struct scope_site *next, *next_in_list;
 };
 
 /* Thread-safe. */
-struct scope_site *scope_site_create(const char *description, uint32_t mark_count);
+struct scope_site *scope_site_create(struct site_list *owner, const char *description,
+                                     uint32_t mark_count);
+/* Releases its allocation sites too, and leaves it empty. */
+void site_list_release(struct site_list *owner);
 
 /* `lost_bytes` will never be rewound, because of an escape or because their chunk is full. */
 void scope_sites_note_loss(size_t lost_bytes, bool is_overflow);

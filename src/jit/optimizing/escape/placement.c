@@ -166,7 +166,8 @@ static uint32_t create_site(struct graph *graph, const char *what, const char *n
 {
     const struct method *method = graph->method;
     const char *place = position ? position_text(graph->arena, position) : "an unknown place";
-    return allocation_site_create(arena_format(graph->arena, "%s %s at %s in %s::%s", what, name,
+    return allocation_site_create(&graph->compilation->allocation_sites,
+                                  arena_format(graph->arena, "%s %s at %s in %s::%s", what, name,
                                                place, class_external_name(method->holder),
                                                method->name->text));
 }

@@ -71,7 +71,8 @@ static void add_method_scope(struct graph *graph)
     const char *name =
         arena_format(graph->arena, "%s::%s", class_external_name(graph->method->holder),
                      graph->method->name->text);
-    graph->scope_site = scope_site_create(name, graph->mark_count);
+    graph->scope_site =
+        scope_site_create(&graph->compilation->allocation_sites, name, graph->mark_count);
     add_scope_operation(graph, after_definitions(graph->entry), OP_SCOPES_ENTER, 0);
     FOR_EACH_BLOCK(block, graph) {
         struct node *end = block->last;
