@@ -74,6 +74,7 @@ include src/jdk/Makefile.am
 include src/java/Makefile.am
 include src/tools/Makefile.am
 include src/tools/common/Makefile.am
+include src/tools/matrix/Makefile.am
 include src/tools/report/Makefile.am
 include tests/Makefile.am
 include tests/classfile/Makefile.am

@@ -10,6 +10,7 @@ MARKER = "<!-- `make update-docs` writes the rest of this page from `winnow --he
 PURPOSES = {
     "winnow": "a Java virtual machine with escape analysis",
     "winnow-report": "explain and guard a Java program's allocations",
+    "winnow-matrix": "compare JVMs and their options on your workloads",
 }
 
 Sections = dict[str, list[tuple[str, str]]]

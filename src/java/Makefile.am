@@ -1,8 +1,8 @@
-# The VM's own Java classes: WhiteBox under both of its names, Markers and CompileTheWorld.
+# The VM's own Java classes: WhiteBox under both of its names, Markers, CompileTheWorld and HeapMeter.
 vmexec_DATA = winnow.jar
 WHITE_BOX_SOURCE = src/java/jdk/test/whitebox/WhiteBox.java
 WINNOW_JAR_INPUTS = $(WHITE_BOX_SOURCE) src/java/winnow/CompileTheWorld.java \
-	src/java/winnow/Markers.java
+	src/java/winnow/HeapMeter.java src/java/winnow/Markers.java
 EXTRA_DIST += $(WINNOW_JAR_INPUTS)
 CLEANFILES += winnow.jar
 

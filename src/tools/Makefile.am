@@ -4,6 +4,8 @@ winnow_LDADD = libwinnow.a
 winnow_SOURCES = src/tools/winnow.c
 winnow_SOURCES += src/tools/help.c
 winnow_SOURCES += src/tools/help.h
+winnow_SOURCES += src/tools/installation.c
+winnow_SOURCES += src/tools/installation.h
 winnow_SOURCES += src/tools/java_arguments.c
 winnow_SOURCES += src/tools/java_arguments.h
 
