@@ -126,9 +126,10 @@ static struct record run_plan(struct record plan, const char *folder)
 {
     if (access(FORMAT("%s/" RECORD_NAME, folder), F_OK) == 0)
         fail("%s already holds a record; remove it, or give another --output FOLDER", folder);
-    if (text_of(FLAG_REPLAY) && chdir(plan.folder) != 0)
+    bool is_replay = plan.folder != NULL;
+    if (is_replay && chdir(plan.folder) != 0)
         printf("Running in this folder, and not in %s: %s\n", plan.folder, strerror(errno));
-    else if (text_of(FLAG_REPLAY))
+    else if (is_replay)
         printf("Running in %s.\n", plan.folder);
     struct record record = plan;
     record.runs.count = 0;
@@ -138,7 +139,7 @@ static struct record run_plan(struct record plan, const char *folder)
     record.facts = facts_gather(&record);
     if (process_interruption())
         process_obey_interruption();
-    if (text_of(FLAG_REPLAY))
+    if (is_replay)
         facts_print_differences(&plan.facts, &record.facts);
     experiment_run(&record, folder);
     return record;
