@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    ATTRIBUTE_HEADER_SIZE = 6,
     LINE_ENTRY_SIZE = 4,
     VARIABLE_ENTRY_SIZE = 10,
 };

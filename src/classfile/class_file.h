@@ -1,5 +1,5 @@
-/* A parsed class file whose format has been checked. It is immutable, lives in one arena, and
- * points into the bytes that it was parsed from. */
+/* A parsed class file whose format has been checked. It is immutable and lives in one arena, with
+ * copies of those of the file's bytes that are needed later. */
 #pragma once
 
 #include "classfile/descriptor.h"
@@ -86,8 +86,13 @@ union pool_value {
     }; /* The two operands of any other entry, in the class file's order. */
 };
 
+enum {
+    RANK_STRIDE = 16
+};
+
 struct constant_pool {
-    uint16_t count;
+    uint16_t count, resolvable_count;
+    uint16_t *ranks; /* The pool_rank of every RANK_STRIDE-th entry. */
     enum pool_tag *tags;
     union pool_value *values;
 };
@@ -148,7 +153,7 @@ struct class_error {
 };
 
 struct parse_request {
-    const uint8_t *bytes; /* Must live as long as the arena. */
+    const uint8_t *bytes;
     size_t length;
     const char *expected_name;     /* For messages; may be null. */
     bool trusted;                  /* From the JDK's image: names and text need no checks. */
@@ -215,6 +220,21 @@ static inline struct member_reference pool_member(const struct constant_pool *po
     union pool_value entry = pool->values[index], name_and_type = pool->values[entry.second];
     return (struct member_reference){entry.first, pool->values[name_and_type.first].symbol,
                                      pool->values[name_and_type.second].symbol};
+}
+
+/* Only about a third of the entries name something that linking must find. */
+static inline bool pool_tag_is_resolvable(enum pool_tag tag)
+{
+    return tag >= POOL_CLASS && tag != POOL_NAME_AND_TYPE;
+}
+
+/* How many resolvable entries come before `index`. */
+static inline uint32_t pool_rank(const struct constant_pool *pool, uint32_t index)
+{
+    uint32_t rank = pool->ranks[index / RANK_STRIDE];
+    for (uint32_t i = index - index % RANK_STRIDE; i < index; i++)
+        rank += pool_tag_is_resolvable(pool->tags[i]);
+    return rank;
 }
 
 /* POOL_UNUSED for any index that names no entry. */

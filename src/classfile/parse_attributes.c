@@ -2,6 +2,8 @@
  * reads it. Any other attribute, or a known one out of its place, is skipped. */
 #include "classfile/parser.h"
 
+#include "base/options.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -139,9 +141,10 @@ enum {
 };
 
 enum attribute_trait {
-    KEPT = 1, /* It is parsed into the class_file, so even in a trusted file. */
+    PARSED = 1, /* Into the class_file, so even in a trusted file. */
     REPEATS = 2,
-    NEST = 4, /* A class may have only one attribute with this trait. */
+    NEST = 4,   /* A class may have only one attribute with this trait. */
+    UNREAD = 8, /* Nothing looks it up afterwards, so its bytes are not kept. */
 };
 
 /* The most frequent come first. */
@@ -150,33 +153,34 @@ static const struct attribute_kind {
     uint8_t places, first_version, traits;
     attribute_parser *parse; /* Null leaves the body unchecked. */
 } kinds[] = {
-    {"Code", IN_METHOD, VERSION_JAVA_1, KEPT, parse_code},
-    {"RuntimeVisibleAnnotations", IN_DECLARATION, VERSION_JAVA_5, KEPT, parse_vm_annotations},
-    {"ConstantValue", IN_STATIC_FIELD, VERSION_JAVA_1, KEPT, parse_constant_value},
+    {"Code", IN_METHOD, VERSION_JAVA_1, PARSED | UNREAD, parse_code},
+    {"RuntimeVisibleAnnotations", IN_DECLARATION, VERSION_JAVA_5, PARSED, parse_vm_annotations},
+    {"ConstantValue", IN_STATIC_FIELD, VERSION_JAVA_1, PARSED | UNREAD, parse_constant_value},
     {"LineNumberTable", IN_CODE, VERSION_JAVA_1, REPEATS, check_line_numbers},
     {"LocalVariableTable", IN_CODE, VERSION_JAVA_1, REPEATS, check_local_variables},
     {"Signature", IN_DECLARATION, VERSION_JAVA_5, 0, check_signature},
     {"Exceptions", IN_METHOD, VERSION_JAVA_1, REPEATS, check_class_list},
     {"StackMapTable", IN_CODE, VERSION_JAVA_6, 0, NULL},
-    {"LocalVariableTypeTable", IN_CODE, VERSION_JAVA_5, REPEATS, check_local_variable_types},
-    {"SourceFile", IN_CLASS, VERSION_JAVA_1, KEPT, parse_source_file},
+    {"LocalVariableTypeTable", IN_CODE, VERSION_JAVA_5, REPEATS | UNREAD,
+     check_local_variable_types},
+    {"SourceFile", IN_CLASS, VERSION_JAVA_1, PARSED | UNREAD, parse_source_file},
     {"InnerClasses", IN_CLASS, VERSION_JAVA_1, 0, check_inner_classes},
-    {"BootstrapMethods", IN_CLASS, VERSION_JAVA_7, KEPT, parse_bootstrap_methods},
+    {"BootstrapMethods", IN_CLASS, VERSION_JAVA_7, PARSED | UNREAD, parse_bootstrap_methods},
     {"NestHost", IN_CLASS, VERSION_JAVA_11, NEST, check_nest_host},
     {"NestMembers", IN_CLASS, VERSION_JAVA_11, NEST, check_class_list},
     {"EnclosingMethod", IN_CLASS, VERSION_JAVA_5, 0, check_enclosing_method},
     {"MethodParameters", IN_METHOD, VERSION_JAVA_1, 0, check_parameters},
-    {"Deprecated", IN_MEMBER_OR_CLASS, VERSION_JAVA_1, REPEATS, check_empty},
-    {"Synthetic", IN_MEMBER_OR_CLASS, VERSION_JAVA_1, REPEATS, check_empty},
-    {"Record", IN_CLASS, VERSION_JAVA_16, KEPT, parse_record},
+    {"Deprecated", IN_MEMBER_OR_CLASS, VERSION_JAVA_1, REPEATS | UNREAD, check_empty},
+    {"Synthetic", IN_MEMBER_OR_CLASS, VERSION_JAVA_1, REPEATS | UNREAD, check_empty},
+    {"Record", IN_CLASS, VERSION_JAVA_16, PARSED | UNREAD, parse_record},
     {"PermittedSubclasses", IN_CLASS, VERSION_JAVA_17, 0, check_permitted_subclasses},
-    {"SourceDebugExtension", IN_CLASS, VERSION_JAVA_1, 0, NULL},
+    {"SourceDebugExtension", IN_CLASS, VERSION_JAVA_1, UNREAD, NULL},
     {"AnnotationDefault", IN_METHOD, VERSION_JAVA_5, 0, NULL},
-    {"RuntimeInvisibleAnnotations", IN_DECLARATION, VERSION_JAVA_5, 0, NULL},
+    {"RuntimeInvisibleAnnotations", IN_DECLARATION, VERSION_JAVA_5, UNREAD, NULL},
     {"RuntimeVisibleParameterAnnotations", IN_METHOD, VERSION_JAVA_5, 0, NULL},
-    {"RuntimeInvisibleParameterAnnotations", IN_METHOD, VERSION_JAVA_5, 0, NULL},
+    {"RuntimeInvisibleParameterAnnotations", IN_METHOD, VERSION_JAVA_5, UNREAD, NULL},
     {"RuntimeVisibleTypeAnnotations", IN_DECLARATION, VERSION_JAVA_5, 0, NULL},
-    {"RuntimeInvisibleTypeAnnotations", IN_DECLARATION, VERSION_JAVA_5, 0, NULL},
+    {"RuntimeInvisibleTypeAnnotations", IN_DECLARATION, VERSION_JAVA_5, UNREAD, NULL},
 };
 
 static const struct symbol *kind_names[COUNT_OF(kinds)];
@@ -232,7 +236,7 @@ static void parse_body(struct parser *parser, const struct attribute_kind *kind,
     parser->attribute_name = outer_name;
 }
 
-struct attribute parse_attributes(struct parser *parser, enum attribute_place place,
+struct attribute check_attributes(struct parser *parser, enum attribute_place place,
                                   struct member_info *member)
 {
     const uint8_t *start = parser->next;
@@ -241,7 +245,7 @@ struct attribute parse_attributes(struct parser *parser, enum attribute_place pl
         const struct attribute_kind *kind =
             find_kind(take_symbol(parser, POOL_UTF8, "attribute name"));
         const uint8_t *body = take_bytes(parser, take_u4(parser));
-        if (!kind || (parser->trusted && !(kind->traits & KEPT)) || !(kind->places & place) ||
+        if (!kind || (parser->trusted && !(kind->traits & PARSED)) || !(kind->places & place) ||
             !version_is_at_least(parser, kind->first_version))
             continue;
         check_occurrence(parser, kind, &seen);
@@ -249,4 +253,39 @@ struct attribute parse_attributes(struct parser *parser, enum attribute_place pl
             parse_body(parser, kind, body, member);
     }
     return (struct attribute){start, (uint32_t)(parser->next - start)};
+}
+
+static bool is_worth_keeping(const struct parser *parser, const uint8_t *header)
+{
+    const struct symbol *name = parser->file->pool.values[read_u2(header)].symbol;
+    if (parser->trusted && !options.verify_local && name == SYMBOL("StackMapTable"))
+        return false;
+    const struct attribute_kind *kind = find_kind(name);
+    return kind && !(kind->traits & UNREAD);
+}
+
+struct attribute keep_attributes(struct parser *parser, struct attribute table)
+{
+    uint8_t *kept = parser->workspace, *top = kept + sizeof(uint16_t);
+    uint16_t count = 0;
+    for (const uint8_t *next = table.bytes + sizeof count; next < table.bytes + table.length;) {
+        size_t size = ATTRIBUTE_HEADER_SIZE + read_u4(next + 2);
+        if (is_worth_keeping(parser, next)) {
+            top = mempcpy(top, next, size);
+            count++;
+        }
+        next += size;
+    }
+    if (!count)
+        return (struct attribute){0};
+    kept[0] = (uint8_t)(count >> 8);
+    kept[1] = (uint8_t)count;
+    uint32_t length = (uint32_t)(top - kept);
+    return (struct attribute){arena_copy(parser->arena, kept, length), length};
+}
+
+struct attribute parse_attributes(struct parser *parser, enum attribute_place place,
+                                  struct member_info *member)
+{
+    return keep_attributes(parser, check_attributes(parser, place, member));
 }

@@ -80,7 +80,7 @@ void parse_code(struct parser *parser, struct member_info *method)
     code->length = take_u4(parser);
     REQUIRE(parser, code->length > 0 && code->length <= UINT16_MAX, "Invalid method Code length %u",
             code->length);
-    code->bytes = take_bytes(parser, code->length);
+    code->bytes = arena_copy(parser->arena, take_bytes(parser, code->length), code->length);
     code->handler_count = take_u2(parser);
     if (code->handler_count)
         code->handlers = ARENA_ARRAY(parser->arena, struct exception_handler, code->handler_count);
@@ -90,9 +90,10 @@ void parse_code(struct parser *parser, struct member_info *method)
     if (parser->trusted) {
         code->attributes = (struct attribute){parser->next, (uint32_t)(parser->end - parser->next)};
         take_rest(parser);
-        return;
+    } else {
+        code->attributes = check_attributes(parser, IN_CODE, method);
+        if (version_is_at_least(parser, VERSION_JAVA_5))
+            check_variables_agree(parser, code);
     }
-    code->attributes = parse_attributes(parser, IN_CODE, method);
-    if (version_is_at_least(parser, VERSION_JAVA_5))
-        check_variables_agree(parser, code);
+    code->attributes = keep_attributes(parser, code->attributes);
 }

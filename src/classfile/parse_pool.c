@@ -258,6 +258,16 @@ static void check_entry(struct parser *parser, uint16_t index)
     }
 }
 
+static void rank_entries(struct parser *parser, struct constant_pool *pool)
+{
+    pool->ranks = ARENA_ARRAY(parser->arena, uint16_t, pool->count / RANK_STRIDE + 1);
+    for (uint32_t index = 0; index < pool->count; index++) {
+        if (index % RANK_STRIDE == 0)
+            pool->ranks[index / RANK_STRIDE] = pool->resolvable_count;
+        pool->resolvable_count += pool_tag_is_resolvable(pool->tags[index]);
+    }
+}
+
 void parse_pool(struct parser *parser)
 {
     struct constant_pool *pool = &parser->file->pool;
@@ -269,6 +279,7 @@ void parse_pool(struct parser *parser)
     if (parser->module_tag)
         return;
     follow_texts(parser, pool);
+    rank_entries(parser, pool);
     if (!parser->trusted)
         for (uint16_t index = 1; index < pool->count; index++)
             check_entry(parser, index);

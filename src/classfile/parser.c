@@ -243,6 +243,7 @@ struct class_file *class_file_parse(struct arena *arena, const struct parse_requ
         .arena = arena,
         .scratch = &scratch,
         .symbols = request->symbols,
+        .workspace = arena_allocate(&scratch, request->length),
         .class_name = request->expected_name ? request->expected_name : "<Unknown>",
         .trusted = request->trusted,
         .privileged = request->privileged,

@@ -15,6 +15,7 @@ struct parser {
     struct class_file *file;
     struct arena *arena, *scratch;
     struct symbol_holder *symbols;
+    uint8_t *workspace;     /* As long as the file. */
     const char *class_name; /* For messages. */
     bool trusted, privileged;
     uint8_t module_tag; /* The pool's first Module or Package tag, or 0. */
@@ -114,7 +115,16 @@ enum attribute_place {
     IN_COMPONENT = 32,
 };
 
-/* `member` is null for the attributes of the class. */
+enum {
+    ATTRIBUTE_HEADER_SIZE = 6
+};
+
+/* Takes a table, and returns it where it lies. `member` is null for that of the class. */
+struct attribute check_attributes(struct parser *parser, enum attribute_place place,
+                                  struct member_info *member);
+/* Copies to the arena those of a table that may be looked up later. */
+struct attribute keep_attributes(struct parser *parser, struct attribute table);
+/* Both of these. */
 struct attribute parse_attributes(struct parser *parser, enum attribute_place place,
                                   struct member_info *member);
 /* The first version that has the attribute; 0 if it is unknown. */

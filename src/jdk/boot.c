@@ -115,7 +115,7 @@ struct thread *boot_vm(void)
         exit_with_error("too little memory for the main thread");
     natives_initialize(java_home);
     register_builtins();
-    classes_bootstrap(thread, java_home);
+    classes_bootstrap(thread, java_home_for_programs());
     exceptions_initialize(thread);
     start_class_library(thread);
     if (options.compile_the_world)

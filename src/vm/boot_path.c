@@ -1,6 +1,7 @@
 /* Reading the boot loader's class files, with the JDK's libjimage and libzip. */
 #include "vm/boot_path.h"
 #include "base/options.h"
+#include "vm/mm/pages.h"
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -15,11 +16,14 @@ struct path_entry {
     void *jar; /* Null for a folder. */
 };
 
+#define IMAGE_INDEX_SIZE (3 * MEGABYTE / 2) /* About; every look-up reads it. */
+
 static const char *jdk_home;
 static VECTOR(struct path_entry) path_entries;
 
 static struct {
     void *file;
+    char *start, *end; /* Of its mapping; null if unknown. */
     int64_t (*find)(void *file, const char *module, const char *version, const char *name,
                     int64_t *size);
     int64_t (*read)(void *file, int64_t location, void *buffer, int64_t size);
@@ -67,6 +71,23 @@ static void add_path(const struct symbol *module, const char *path)
         add_path_entry(module, strsep(&rest, ":"));
 }
 
+/* Libjimage does not tell where it has mapped the image. Later Java code may map it too. */
+static void find_image_mapping(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps)
+        return;
+    char line[PATH_MAX];
+    while (!image.start && fgets(line, sizeof line, maps)) {
+        if (strstr(line, " r--s 00000000 ") && strstr(line, "/lib/modules\n")) {
+            char *rest;
+            image.start = (char *)strtoul(line, &rest, 16);
+            image.end = (char *)strtoul(rest + 1, NULL, 16);
+        }
+    }
+    (void)fclose(maps);
+}
+
 void boot_path_open(const char *java_home)
 {
     jdk_home = java_home;
@@ -79,6 +100,7 @@ void boot_path_open(const char *java_home)
     if (!(image.file = open_image(path, &error)))
         exit_with_error("cannot open the JDK's module image %s", path);
     free(path);
+    find_image_mapping();
 
     VECTOR_FOR_EACH(patch, &options.module_patches) {
         size_t length = strcspn(*patch, "=");
@@ -94,7 +116,7 @@ static struct boot_resource read_from_image(const struct module *module, const c
     int64_t size, location = image.find(image.file, module->name->text, "17", name, &size);
     if (!location)
         return (struct boot_resource){0};
-    uint8_t *bytes = loader_allocate(boot_loader, (size_t)size);
+    uint8_t *bytes = reallocate(NULL, (size_t)size);
     image.read(image.file, location, bytes, size);
     return (struct boot_resource){bytes, (size_t)size, NULL};
 }
@@ -105,9 +127,11 @@ static struct boot_resource read_from_jar(const struct path_entry *entry, const 
     void *found = zip.find(entry->jar, name, &size, &name_length);
     if (!found)
         return (struct boot_resource){0};
-    uint8_t *bytes = loader_allocate(boot_loader, (size_t)size + (size_t)name_length + 1);
-    bool is_read = zip.read(entry->jar, found, bytes, (char *)bytes + size);
-    return (struct boot_resource){is_read ? bytes : NULL, (size_t)size, entry->path};
+    uint8_t *bytes = reallocate(NULL, (size_t)size + (size_t)name_length + 1);
+    if (zip.read(entry->jar, found, bytes, (char *)bytes + size))
+        return (struct boot_resource){bytes, (size_t)size, entry->path};
+    free(bytes);
+    return (struct boot_resource){0};
 }
 
 static struct boot_resource read_from_folder(const struct path_entry *entry, const char *name)
@@ -120,7 +144,7 @@ static struct boot_resource read_from_folder(const struct path_entry *entry, con
         return resource;
     struct stat status;
     if (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode)) {
-        uint8_t *bytes = loader_allocate(boot_loader, (size_t)status.st_size + 1);
+        uint8_t *bytes = reallocate(NULL, (size_t)status.st_size + 1);
         resource.length = fread(bytes, 1, (size_t)status.st_size, file);
         resource.bytes = bytes;
     }
@@ -143,4 +167,10 @@ struct boot_resource boot_path_find(const struct module *module, const struct sy
             return resource;
     }
     return module->name ? read_from_image(module, name) : (struct boot_resource){0};
+}
+
+void boot_path_release_pages(void)
+{
+    if (image.start)
+        pages_discard(image.start + IMAGE_INDEX_SIZE, image.end);
 }

@@ -148,7 +148,7 @@ struct class
     uint16_t interface_count, field_count, method_count, access;
     enum java_type primitive_type; /* Meaningful if is_primitive. */
     bool is_primitive, is_hidden, has_finalizer;
-    void *_Atomic *resolved; /* By pool index: see resolve.h. */
+    void *_Atomic *resolved; /* See resolution_slot, and resolve.h. */
     struct package *package; /* Equal pointers mean the same run-time package. See module.h. */
     /* A class that the JDK generates for reflection: exempt from verification and access checks. */
     bool is_reflection_accessor;
@@ -186,6 +186,11 @@ static inline bool class_is_interface(const struct class *class)
 static inline bool class_is_array(const struct class *class)
 {
     return class->element_type != JAVA_VOID;
+}
+
+static inline void *_Atomic *resolution_slot(const struct class *class, uint32_t pool_index)
+{
+    return &class->resolved[pool_rank(&class->file->pool, pool_index)];
 }
 
 bool class_has_secondary_super(const struct class *class, const struct class *super);

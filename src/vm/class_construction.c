@@ -164,8 +164,8 @@ struct class *class_construct(struct thread *thread, const struct class_plan *pl
     class->is_hidden = plan->is_hidden;
     class->is_reflection_accessor =
         plan->known == KNOWN_reflection_accessor || (super && super->is_reflection_accessor);
-    class->resolved = loader_allocate(class->loader, file->pool.count * sizeof(void *));
-    atomic_init(&class->resolved[file->this_class], class);
+    class->resolved = loader_allocate(class->loader, file->pool.resolvable_count * sizeof(void *));
+    atomic_init(resolution_slot(class, file->this_class), class);
 
     adopt_methods(class, &draft);
     class_fill_vtable(class);

@@ -2,6 +2,7 @@
  * checking its supertypes, and entering it in its loader's dictionary. */
 #include "base/options.h"
 #include "vm/access.h"
+#include "vm/boot_path.h"
 #include "vm/class_attributes.h"
 #include "vm/class_construction.h"
 #include "vm/class_description.h"
@@ -15,13 +16,14 @@
 #include <string.h>
 
 enum {
-    TOLERATED_FAILURES = 32 /* So many refused classes may stay in a loader's memory. */
+    TOLERATED_FAILURES = 32,       /* So many refused classes may stay in a loader's memory. */
+    CLASSES_BETWEEN_RELEASES = 128 /* Of the pages of the image. */
 };
 
 enum byte_origin {
-    FROM_CALLER,    /* The bytes must be copied. */
-    FROM_BOOT_PATH, /* They lie in the loader's arena. */
-    FROM_IMAGE,     /* So do these, and they need no checks. */
+    FROM_CALLER,
+    FROM_BOOT_PATH,
+    FROM_IMAGE, /* They need no checks. */
 };
 
 /* The classes whose supertypes this thread is loading, innermost first. */
@@ -42,8 +44,6 @@ static struct class_file *parse(struct thread *thread, struct loader *loader,
                                     .symbols = loader->symbols};
     struct class_error error;
     pthread_mutex_lock(&loader->arena_mutex);
-    if (origin == FROM_CALLER)
-        request.bytes = arena_copy(&loader->arena, request.bytes, request.length);
     struct class_file *file = class_file_parse(&loader->arena, &request, &error);
     pthread_mutex_unlock(&loader->arena_mutex);
     if (!file)
@@ -171,7 +171,8 @@ static bool create_mirror(struct thread *thread, struct class *class,
 
 static void announce(const struct class *class, const char *source, enum byte_origin origin)
 {
-    loaded_class_count++;
+    if (++loaded_class_count % CLASSES_BETWEEN_RELEASES == 0)
+        boot_path_release_pages();
     if (!options.print_class_loading)
         return;
     if (origin == FROM_IMAGE)

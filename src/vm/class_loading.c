@@ -26,6 +26,7 @@ static struct class *load_from_boot_path(struct thread *thread, const struct sym
                                           .length = resource.length,
                                           .source = resource.source};
     struct class *class = class_define_from_boot_path(thread, &definition, !resource.source);
+    free(resource.bytes);
     if (class && !class->package->has_boot_class) {
         class->package->boot_source = resource.source;
         class->package->has_boot_class = true;

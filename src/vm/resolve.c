@@ -54,8 +54,9 @@ static void *without_tag(void *outcome)
 static void *remember(struct class *holder, uint32_t index, void *outcome)
 {
     void *earlier = NULL;
-    return atomic_compare_exchange_strong(&holder->resolved[index], &earlier, outcome) ? outcome
-                                                                                       : earlier;
+    return atomic_compare_exchange_strong(resolution_slot(holder, index), &earlier, outcome)
+               ? outcome
+               : earlier;
 }
 
 static struct object *throwable_field(const struct object *throwable, const char *name,
@@ -117,7 +118,7 @@ static void *settle(struct thread *thread, struct class *holder, uint32_t index,
 
 struct class *resolve_class(struct thread *thread, struct class *holder, uint32_t index)
 {
-    void *outcome = holder->resolved[index];
+    void *outcome = *resolution_slot(holder, index);
     if (LIKELY(outcome))
         return value_of(thread, outcome);
     const struct symbol *name = class_pool_symbol(holder, index);
@@ -132,7 +133,7 @@ struct class *resolve_class(struct thread *thread, struct class *holder, uint32_
 struct class *peek_class(struct thread *thread, struct class *holder, uint32_t index)
 {
     const struct symbol *name = class_pool_symbol(holder, index);
-    if (!holder->resolved[index] && name->text[0] == '[') {
+    if (!*resolution_slot(holder, index) && name->text[0] == '[') {
         size_t dimensions = strspn(name->text, "["), rest = name->length - dimensions;
         SCRATCH_SYMBOLS(held);
         if (rest == 1 ||
@@ -175,12 +176,12 @@ struct field *resolve_field(struct thread *thread, struct method *user, enum opc
     struct class *named_class = resolve_class(thread, holder, reference.class_index);
     if (!named_class)
         return NULL;
-    struct field *field = holder->resolved[index];
+    struct field *field = *resolution_slot(holder, index);
     if (!field) {
         field = resolve_field_in(thread, holder, named_class, reference.name, reference.descriptor);
         if (!field)
             return NULL;
-        atomic_store_explicit(&holder->resolved[index], field, memory_order_release);
+        atomic_store_explicit(resolution_slot(holder, index), field, memory_order_release);
     }
     bool wants_static = opcode == BYTECODE_GETSTATIC || opcode == BYTECODE_PUTSTATIC;
     if (wants_static != !!(field->access & ACCESS_STATIC))
@@ -207,7 +208,7 @@ root resolve_constant(struct thread *thread, struct class *holder, uint32_t inde
         struct class *class = resolve_class(thread, holder, index);
         return class ? class->mirror : NULL;
     }
-    void *outcome = holder->resolved[index];
+    void *outcome = *resolution_slot(holder, index);
     if (outcome)
         return value_of(thread, outcome);
     /* A dynamic constant may depend on itself. */
@@ -229,7 +230,7 @@ root peek_constant(struct thread *thread, struct class *holder, uint32_t index)
     }
     if (tag == POOL_STRING && !resolve_constant(thread, holder, index))
         thread->exception = NULL;
-    return value_of(NULL, holder->resolved[index]);
+    return value_of(NULL, *resolution_slot(holder, index));
 }
 
 /* Null, unless Java has linked the call or has failed in a way that must be remembered. */
@@ -279,7 +280,7 @@ static struct linked_site *find_site(struct linked_site *site, const struct meth
 static struct linked_site *dynamic_site(struct thread *thread, struct method *caller,
                                         const struct instruction *call)
 {
-    void *_Atomic *list = &caller->holder->resolved[call->index];
+    void *_Atomic *list = resolution_slot(caller->holder, call->index);
     struct linked_site *earlier = find_site(*list, caller, call->bci);
     if (earlier || !thread)
         return earlier;
@@ -341,7 +342,7 @@ bool resolve_call(struct thread *thread, struct method *caller, const struct ins
         resolve_class(thread, holder, holder->file->pool.values[call->index].first);
     if (!named_class)
         return false;
-    void *outcome = holder->resolved[call->index];
+    void *outcome = *resolution_slot(holder, call->index);
     if (!outcome) {
         if (!(outcome = resolve_method_entry(thread, holder, named_class, call)))
             return false;
