@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "jit/method_record.h"
 #include "jit/runtime/compiled_code.h"
+#include "vm/mm/pages.h"
 
 enum {
     LAST_ATTEMPT = 3
@@ -105,6 +106,8 @@ void task_run(struct thread *thread, const struct task *task, const struct compi
     event.code_size = compilation->code_size;
     event.removed_allocations = compilation->removed_allocations;
     compilation_discard(compilation);
+    if (task->level == LEVEL_OPTIMIZED)
+        pages_check_maturity();
     task->method->record->policy.last_failure = event.bailout ? event.reason : NULL;
     event_report(&event);
     if (event.bailout && event.bailout != BAILOUT_TEMPORARY)

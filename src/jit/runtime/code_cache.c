@@ -138,8 +138,8 @@ void code_cache_initialize(void)
     if (cache.memory == MAP_FAILED)
         exit_with_error("cannot reserve %zu bytes for -XX:ReservedCodeCacheSize: %s", size,
                         strerror(errno));
-    /* Large programs miss the instruction TLB often; small ones never get this far. */
-    pages_prefer_huge((char *)cache.memory + MEGABYTE, (char *)cache.memory + size);
+    /* Large programs miss the instruction TLB often. */
+    pages_prefer_huge((char *)cache.memory, (char *)cache.memory + size);
     cache.capacity = size / GRANULE_SIZE;
     cache.owners = pages_reserve((cache.capacity + 1) * sizeof(struct compiled_code *));
     if (options.perf_map)

@@ -131,9 +131,11 @@ static void collect(struct collection collection)
     heap_peak_bytes[COLLECT_FULL] = larger(heap_peak_bytes[COLLECT_FULL], space_used(&spaces.old));
     size_t used_before = spaces.max_size - heap_room();
     uint64_t start = heap_uptime();
+    int64_t work_start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     trace_and_move(&collection);
+    int64_t work = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - work_start;
     uint64_t end = heap_uptime();
-    sizing_adapt(collection.kind, start, end, collection.old_request);
+    sizing_adapt(collection.kind, (uint64_t)work, collection.old_request);
     totals.collections[collection.kind]++;
     totals.collection_nanoseconds[collection.kind] += end - start;
     if (collection.kind == COLLECT_FULL)

@@ -29,8 +29,9 @@ uint64_t heap_uptime(void); /* In nanoseconds. */
 void sizing_initialize(void);
 size_t nursery_capacity(void);
 size_t old_capacity(void);
-/* After each collection. `old_request` is the size of an allocation that waits for old space. */
-void sizing_adapt(enum collection_kind kind, uint64_t start, uint64_t end, size_t old_request);
+/* After each collection, which took `pause` nanoseconds of processor time. `old_request` is the
+ * size of an allocation that waits for old space. */
+void sizing_adapt(enum collection_kind kind, uint64_t pause, size_t old_request);
 
 /* young.c */
 void collect_young(void);

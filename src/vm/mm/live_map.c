@@ -9,7 +9,7 @@ void live_map_prepare(void)
     if (live_map)
         return;
     live_map = pages_reserve(((uintptr_t)spaces.end / BLOCK_BYTES + 1) * sizeof *live_map);
-    pages_prefer_huge((char *)live_block_of(spaces.old.start) + HUGE_PAGE_SIZE,
+    pages_prefer_huge((char *)live_block_of(spaces.old.start),
                       (char *)live_block_of(heap_layout.nursery_start));
 }
 

@@ -1,5 +1,6 @@
 /* How large the heap and its spaces are. The nursery follows the share of time that collections
- * take; the old space follows the live data. */
+ * take; the old space follows the live data. Both start small, since most programs soon end. */
+#include "base/clock.h"
 #include "base/control_group.h"
 #include "base/options.h"
 #include "vm/mm/collector.h"
@@ -12,9 +13,15 @@
 #define SMALLEST_NURSERY (256 * KILOBYTE)
 #define LARGEST_NURSERY GIGABYTE
 #define MODEST_NURSERY (256 * MEGABYTE)
-#define LEAST_OLD_HEADROOM (64 * MEGABYTE)
 
-static size_t wanted_nursery_size, first_nursery_size;
+/* What these are when the program starts, and when it is mature. */
+#define LEAST_NURSERY 5 * MEGABYTE, 16 * MEGABYTE
+#define LEAST_OLD_HEADROOM 6 * MEGABYTE, 64 * MEGABYTE
+#define PAUSES_BEFORE_DOUBLING 40 * NANOSECONDS_PER_MILLISECOND, 0
+
+static size_t wanted_nursery_size;
+static double maturity; /* As of the last collection. */
+static uint64_t pauses_since_doubling;
 static uint64_t last_collection_end;
 static double recent_pauses, recent_time; /* Sums that halve at each collection. */
 
@@ -47,8 +54,22 @@ static void choose_default_sizes(void)
             smaller(share_of_memory(options.initial_ram_percentage), options.max_heap_size);
 }
 
+static size_t by_maturity(size_t at_first, size_t at_last)
+{
+    return (size_t)((double)at_first * (1 - maturity) + (double)at_last * maturity);
+}
+
+static size_t least_nursery_size(void)
+{
+    if (options.nursery_size)
+        return spaces.max_nursery_size;
+    return smaller(larger(by_maturity(LEAST_NURSERY), options.initial_heap_size / 3),
+                   spaces.max_nursery_size);
+}
+
 static void resize_nursery(void)
 {
+    wanted_nursery_size = larger(wanted_nursery_size, least_nursery_size());
     size_t room = spaces.max_size - space_used(&spaces.old);
     nursery_resize(larger(smaller(wanted_nursery_size, room), SMALLEST_NURSERY));
 }
@@ -59,7 +80,7 @@ static void resize_old_space(size_t live)
 {
     live = smaller(live, spaces.max_size);
     size_t room = spaces.max_size - live;
-    size_t headroom = larger(larger(live, LEAST_OLD_HEADROOM), wanted_nursery_size);
+    size_t headroom = larger(larger(live, by_maturity(LEAST_OLD_HEADROOM)), wanted_nursery_size);
     if (options.initial_heap_size > live + wanted_nursery_size)
         headroom = larger(headroom, options.initial_heap_size - live - wanted_nursery_size);
     old_resize(live + smaller(headroom, room - smaller(wanted_nursery_size, room / 2)));
@@ -72,16 +93,20 @@ static double costly_share(void)
     return 0.01 + 0.25 * (double)wanted_nursery_size / GIGABYTE;
 }
 
-static void adapt_nursery(uint64_t start, uint64_t end)
+static void adapt_nursery(uint64_t pause)
 {
-    recent_pauses = recent_pauses / 2 + (double)(end - start);
-    recent_time = recent_time / 2 + (double)(end - last_collection_end);
-    last_collection_end = end;
+    uint64_t now = heap_uptime();
+    recent_pauses = recent_pauses / 2 + (double)pause;
+    recent_time = recent_time / 2 + (double)(now - last_collection_end);
+    last_collection_end = now;
+    pauses_since_doubling += pause;
     double share = recent_pauses / recent_time;
-    if (share > costly_share())
+    if (share > costly_share() && pauses_since_doubling > by_maturity(PAUSES_BEFORE_DOUBLING)) {
         wanted_nursery_size = smaller(2 * wanted_nursery_size, spaces.max_nursery_size);
-    else if (share < costly_share() / 20)
-        wanted_nursery_size = larger(wanted_nursery_size / 2, first_nursery_size);
+        pauses_since_doubling = 0;
+    } else if (share < costly_share() / 20) {
+        wanted_nursery_size /= 2;
+    }
 }
 
 void sizing_initialize(void)
@@ -91,11 +116,6 @@ void sizing_initialize(void)
     size_t largest = options.nursery_size ? smaller(options.nursery_size, max_size)
                                           : smaller(max_size / 3, LARGEST_NURSERY);
     spaces_initialize(max_size, larger(largest, SMALLEST_NURSERY));
-    wanted_nursery_size = spaces.max_nursery_size;
-    if (!options.nursery_size)
-        wanted_nursery_size =
-            smaller(wanted_nursery_size, larger(FIRST_NURSERY, options.initial_heap_size / 3));
-    first_nursery_size = wanted_nursery_size;
     resize_nursery();
     resize_old_space(0);
 }
@@ -110,15 +130,15 @@ size_t old_capacity(void)
     return larger(space_capacity(&spaces.old), space_used(&spaces.old));
 }
 
-void sizing_adapt(enum collection_kind kind, uint64_t start, uint64_t end, size_t old_request)
+void sizing_adapt(enum collection_kind kind, uint64_t pause, size_t old_request)
 {
+    maturity = pages_check_maturity();
     size_t live = space_used(&spaces.old) + old_request;
     /* A full collection's time concerns the nursery only if a large object has missed it. */
     if (!options.nursery_size && (kind == COLLECT_YOUNG || old_request))
-        adapt_nursery(start, end);
+        adapt_nursery(pause);
     else /* Once the live data has gone, a huge nursery goes too. */
-        wanted_nursery_size =
-            smaller(wanted_nursery_size, larger(larger(live, MODEST_NURSERY), first_nursery_size));
+        wanted_nursery_size = smaller(wanted_nursery_size, larger(live, MODEST_NURSERY));
     resize_nursery();
     if (kind == COLLECT_FULL)
         resize_old_space(live);

@@ -32,12 +32,11 @@ static size_t eden_size_in(size_t nursery_size)
     return align_up(nursery_size - 2 * survivor_size_in(nursery_size), SPACE_ALIGNMENT);
 }
 
-/* A short program is better off with small pages, so each space starts with some. */
 static char *place_space(struct space *space, char *start, size_t size)
 {
     *space = (struct space){start, start, start};
     char *end = start + align_up(size, HUGE_PAGE_SIZE);
-    pages_prefer_huge(start + (space == &spaces.eden ? FIRST_NURSERY : FIRST_NURSERY / 4), end);
+    pages_prefer_huge(start, end);
     return end;
 }
 

@@ -10,8 +10,6 @@
 #include "base/memory.h"
 #include "vm/mm/barrier.h"
 
-#define FIRST_NURSERY (16 * MEGABYTE) /* Fits a last-level cache. */
-
 /* The bytes in [start, top) are in use. */
 struct space {
     char *start, *top, *end;
