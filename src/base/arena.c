@@ -1,7 +1,8 @@
 /* Arenas bump a pointer through zeroed blocks that double in size.
  *
- * Released blocks wait in a shared pool, so that one compilation after another takes no page
- * faults. A block remembers how much of it was used, and only that much is zeroed for reuse. */
+ * A few released blocks wait in a shared pool, so that one compilation after another takes no page
+ * faults. A block remembers how much of it was used, and only that much is zeroed for reuse. Blocks
+ * of the full size or more are mappings of their own, since `free` would keep their memory. */
 #include "base/arena.h"
 
 #include <pthread.h>
@@ -10,12 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define SMALLEST_BLOCK (2 * KILOBYTE)
-#define SIZE_CLASSES 8 /* Up to 256 KB. */
-#define POPULATED_BLOCK (64 * KILOBYTE)
-#define POOL_LIMIT (4 * MEGABYTE)
+#define SIZE_CLASSES 6
+#define FULL_BLOCK (SMALLEST_BLOCK << (SIZE_CLASSES - 1))
+#define POOL_LIMIT (2 * MEGABYTE)
 
 struct arena_block {
     struct arena_block *next;
@@ -39,18 +39,28 @@ static unsigned size_class_of(size_t size)
     return size_class;
 }
 
+static void *map_block(size_t size)
+{
+    /* A full block will be filled, and one call is cheaper than a fault for each page. A larger one
+     * is a single table, which may stay partly untouched. */
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | (size == FULL_BLOCK ? MAP_POPULATE : 0);
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    return require_memory(memory == MAP_FAILED ? NULL : memory, size);
+}
+
 static struct arena_block *create_block(size_t size)
 {
-    struct arena_block *block = allocate_zeroed(size);
+    struct arena_block *block = size < FULL_BLOCK ? allocate_zeroed(size) : map_block(size);
     block->size = size;
-    /* An arena that has grown this far will fill the block, and one call is cheaper than a fault
-     * for each page. Huge pages would be cheaper still, but cost milliseconds on a virtual machine
-     * whose host has taken them back. */
-    if (size >= POPULATED_BLOCK) {
-        size_t start = align_up((size_t)block, (size_t)getpagesize());
-        madvise((void *)start, (size_t)block + size - start, MADV_POPULATE_WRITE);
-    }
     return block;
+}
+
+static void destroy_block(struct arena_block *block)
+{
+    if (block->size < FULL_BLOCK)
+        free(block);
+    else
+        munmap(block, block->size);
 }
 
 static struct arena_block *take_block(unsigned size_class)
@@ -80,7 +90,7 @@ static void give_back(struct arena_block *block)
     }
     pthread_mutex_unlock(&pool.lock);
     if (!kept)
-        free(block);
+        destroy_block(block);
 }
 
 static void close_current_block(struct arena *arena)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *checked(void *memory, size_t size)
+void *require_memory(void *memory, size_t size)
 {
     if (!memory)
         exit_with_error("out of native memory while allocating %zu bytes", size);
@@ -15,12 +15,12 @@ static void *checked(void *memory, size_t size)
 
 void *allocate_zeroed(size_t size)
 {
-    return checked(calloc(1, size ? size : 1), size);
+    return require_memory(calloc(1, size ? size : 1), size);
 }
 
 void *reallocate(void *memory, size_t size)
 {
-    return checked(realloc(memory, size ? size : 1), size);
+    return require_memory(realloc(memory, size ? size : 1), size);
 }
 
 char *duplicate_text(const char *text)
@@ -36,5 +36,5 @@ char *format_text(const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text, strlen(format));
+    return require_memory(length < 0 ? NULL : text, strlen(format));
 }

@@ -3,6 +3,8 @@
 
 #include "base/diagnostics.h"
 
+/* Returns what an allocator gave for `size` bytes, or exits with a message if that is null. */
+void *require_memory(void *memory, size_t size);
 void *allocate_zeroed(size_t size); /* Release with free(), like the three below. */
 void *reallocate(void *memory, size_t size);
 char *duplicate_text(const char *text);

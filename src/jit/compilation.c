@@ -14,7 +14,7 @@ _Noreturn void bail_out(struct compilation *compilation, enum bailout kind, cons
 
 void compilation_check_budget(struct compilation *compilation)
 {
-    if (compilation->arena.size > options.compilation_memory_limit)
+    if (compilation->arena.size + compilation->scratch.size > options.compilation_memory_limit)
         bail_out(compilation, BAILOUT_TOO_BIG, "over the CompilationMemoryLimit");
     int64_t elapsed = clock_nanoseconds(CLOCK_MONOTONIC) - compilation->start_time;
     if (elapsed / NANOSECONDS_PER_MILLISECOND > options.compilation_time_limit)
@@ -52,5 +52,6 @@ void compilation_discard(struct compilation *compilation)
         root_release(*each);
     site_list_release(&compilation->allocation_sites);
     arena_release(&compilation->arena);
+    arena_release(&compilation->scratch);
     *compilation = (struct compilation){0};
 }

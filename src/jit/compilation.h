@@ -53,6 +53,7 @@ struct compilation {
     int64_t start_time; /* On the monotonic clock. */
 
     struct arena arena;
+    struct arena scratch; /* Released when the builder or a pass ends. */
     struct graph *graph;
     const char *pass_name; /* For crash reports. */
     uint32_t bytecodes;    /* Parsed, the inlined ones included. */

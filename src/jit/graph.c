@@ -17,6 +17,7 @@ struct graph *graph_create(struct compilation *compilation, struct method *metho
     struct graph *graph = ARENA_NEW(&compilation->arena, struct graph);
     graph->compilation = compilation;
     graph->arena = &compilation->arena;
+    graph->scratch = &compilation->scratch;
     graph->method = method;
     graph->signature = method ? method->signature : NULL;
     graph->constants = ARENA_NEW(graph->arena, struct constant_table);

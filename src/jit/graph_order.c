@@ -8,9 +8,9 @@ static const float MAX_REPEAT_PROBABILITY = 0.995F;
 
 static block_list reverse_postorder(struct graph *graph)
 {
-    struct block **order = ARENA_ARRAY(graph->arena, struct block *, graph->block_count);
-    struct block **stack = ARENA_ARRAY(graph->arena, struct block *, graph->block_count);
-    uint32_t *steps = ARENA_ARRAY(graph->arena, uint32_t, graph->block_count); /* 0: not seen. */
+    struct block **order = ARENA_ARRAY(graph->scratch, struct block *, graph->block_count);
+    struct block **stack = ARENA_ARRAY(graph->scratch, struct block *, graph->block_count);
+    uint32_t *steps = ARENA_ARRAY(graph->scratch, uint32_t, graph->block_count); /* 0: not seen. */
     uint32_t depth = 0, first = graph->block_count;
     stack[depth++] = graph->entry;
     steps[graph->entry->id] = 1;
@@ -86,7 +86,7 @@ static void find_loop(struct graph *graph, struct block *header, block_list *pen
 /* Gives each loop a range of places as large as it is, and fills the ranges in the old order. */
 static void gather_loops(struct graph *graph, block_list blocks)
 {
-    uint32_t *sizes = ARENA_ARRAY(graph->arena, uint32_t, graph->block_count);
+    uint32_t *sizes = ARENA_ARRAY(graph->scratch, uint32_t, graph->block_count);
     for (uint32_t i = blocks.count; i--;) {
         struct block *block = blocks.items[i];
         struct loop *outer = block_is_loop_header(block) ? block->loop->outer : block->loop;
@@ -134,7 +134,7 @@ static void spread_frequency(struct graph *graph, uint32_t first, uint32_t last,
 
 static void estimate_frequencies(struct graph *graph)
 {
-    float *repeats = ARENA_ARRAY(graph->arena, float, graph->blocks.count);
+    float *repeats = ARENA_ARRAY(graph->scratch, float, graph->blocks.count);
     for (uint32_t i = graph->loops.count; i--;) {
         struct block *header = graph->loops.items[i]->header;
         spread_frequency(graph, header->index, header->loop->last_index, repeats);

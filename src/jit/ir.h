@@ -226,6 +226,7 @@ struct block {
 struct graph {
     struct compilation *compilation;
     struct arena *arena;
+    struct arena *scratch; /* For what the running pass, or the builder, alone needs. */
     struct method *method;
     /* The method's; or for on-stack replacement one long parameter, the address of the slots. */
     const struct signature *signature;

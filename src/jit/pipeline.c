@@ -34,6 +34,7 @@ bool run_pass(struct graph *graph, const char *name, void (*pass)(struct graph *
     compilation->pass_name = name;
     graph->is_unchanged = false;
     pass(graph);
+    arena_release(graph->scratch);
     if (graph->is_unchanged) {
         if (options.verify_ir)
             ir_verify(graph, name);
@@ -152,6 +153,7 @@ bool compile(struct compilation *compilation)
     }
     compilation->pass_name = "build_graph";
     compilation->graph = build_graph(compilation);
+    arena_release(&compilation->scratch);
     inspect(compilation);
     if (compilation->level == LEVEL_OPTIMIZED)
         optimize(compilation->graph);

@@ -80,7 +80,7 @@ static void describe_loops(struct compilation *compilation, struct block_map *ma
             if (++map->places[i].depth > MAX_LOOP_DEPTH)
                 bail_out(compilation, BAILOUT_PERMANENT, "loops nest too deeply");
             if (!loop->stores.words)
-                loop->stores = bit_set_create(&compilation->arena, flow->code->max_locals + 2);
+                loop->stores = bit_set_create(&compilation->scratch, flow->code->max_locals + 2);
             for (uint32_t k = flow->blocks[i].first_access; k < flow->blocks[i].access_end; k++) {
                 uint32_t bci = flow->accesses.items[k].bci;
                 if (flow->accesses.items[k].is_store ||
@@ -123,7 +123,7 @@ static void add_in_postorder(struct compilation *compilation, struct block_map *
     uint64_t side_entries = side_entries_at(map, from, index);
     if (find_copy(place, side_entries))
         return;
-    struct region_block *copy = ARENA_NEW(&compilation->arena, struct region_block);
+    struct region_block *copy = ARENA_NEW(&compilation->scratch, struct region_block);
     *copy = (struct region_block){&map->flow->blocks[index],  side_entries,
                                   from ? from->order + 1 : 0, place->stores,
                                   place->is_header,           place->copies};
@@ -132,13 +132,13 @@ static void add_in_postorder(struct compilation *compilation, struct block_map *
         bail_out(compilation, BAILOUT_PERMANENT, "too many blocks");
     for (uint32_t edge = edge_count(copy->source); edge--;)
         add_in_postorder(compilation, map, copy, edge_target(map->flow, copy->source, edge));
-    VECTOR_PUSH(&compilation->arena, &map->blocks, copy);
+    VECTOR_PUSH(&compilation->scratch, &map->blocks, copy);
 }
 
 struct block_map *block_map_create(struct compilation *compilation, struct method *method,
                                    uint32_t entry_bci)
 {
-    struct arena *arena = &compilation->arena;
+    struct arena *arena = &compilation->scratch;
     struct block_map *map = ARENA_NEW(arena, struct block_map);
     map->method = method;
     map->flow = flow_analyze(arena, method->holder->file, method->code, method->signature);
@@ -193,7 +193,7 @@ static void spread_lock_depth(struct compilation *compilation, const struct flow
 uint32_t block_map_lock_depth(struct compilation *compilation, const struct block_map *map,
                               uint32_t bci)
 {
-    uint32_t *depths = ARENA_ARRAY(&compilation->arena, uint32_t, map->flow->block_count);
+    uint32_t *depths = ARENA_ARRAY(&compilation->scratch, uint32_t, map->flow->block_count);
     spread_lock_depth(compilation, map->flow, depths, 0, 1);
     if (!depths[map->flow->block_at[bci]])
         bail_out(compilation, BAILOUT_PERMANENT, "the loop cannot be reached");

@@ -75,7 +75,7 @@ static struct graph *build(struct builder *builder, struct method *method, int32
     struct graph *graph = builder->graph = graph_create(builder->compilation, method);
     builder->emitter = emitter_create(graph);
     builder->emitter.is_literal = builder->is_summary;
-    builder->block_maps.arena = graph->arena;
+    builder->block_maps.arena = graph->scratch;
     builder->frequency = 1;
     if (entry_bci == METHOD_ENTRY)
         enter_method(parser_create(builder, method, NULL, 0));
@@ -101,10 +101,14 @@ struct graph *build_summary_graph(struct compilation *compilation, struct method
         return NULL;
     jmp_buf outer;
     memcpy(outer, compilation->escape, sizeof(outer));
+    struct arena pass_scratch = compilation->scratch;
+    compilation->scratch = (struct arena){0};
     struct graph *volatile graph = NULL;
     if (!setjmp(compilation->escape))
         graph = build(&(struct builder){.compilation = compilation, .is_summary = true}, method,
                       METHOD_ENTRY);
+    arena_release(&compilation->scratch);
+    compilation->scratch = pass_scratch;
     memcpy(compilation->escape, outer, sizeof(outer));
     compilation->bailout = BAILOUT_NONE;
     return graph;

@@ -48,7 +48,7 @@ struct fork fork_on(struct builder *builder, struct comparison comparison, float
 void join_slots(struct builder *builder, struct join *join, struct node **slots)
 {
     if (builder->emitter.block)
-        VECTOR_PUSH(builder->graph->arena, &join->arrivals, {leave_arm(builder), slots});
+        VECTOR_PUSH(builder->graph->scratch, &join->arrivals, {leave_arm(builder), slots});
 }
 
 static struct node *merge_slot(struct builder *builder, const struct join *join, uint32_t slot)
@@ -93,7 +93,7 @@ struct node **join_finish(struct builder *builder, struct join *join, uint32_t s
 
 void join_value(struct builder *builder, struct join *join, struct node *value)
 {
-    join_slots(builder, join, arena_copy(builder->graph->arena, &value, sizeof(struct node *)));
+    join_slots(builder, join, arena_copy(builder->graph->scratch, &value, sizeof(struct node *)));
 }
 
 struct node *join_finish_value(struct builder *builder, struct join *join)

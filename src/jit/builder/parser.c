@@ -38,7 +38,7 @@ static struct block_map *map_of(struct builder *builder, struct method *method, 
 struct parser *parser_create(struct builder *builder, struct method *method, struct parser *caller,
                              uint32_t entry_bci)
 {
-    struct arena *arena = builder->graph->arena;
+    struct arena *arena = builder->graph->scratch;
     const struct bytecode *code = method->code;
     struct parser *parser = ARENA_NEW(arena, struct parser);
     *parser = (struct parser){builder,
@@ -144,7 +144,8 @@ static _Noreturn void give_up_on_locks(struct parser *parser)
 
 void lock_object(struct parser *parser, struct node *object, uint32_t next_bci)
 {
-    struct node **locks = ARENA_ARRAY(parser->graph->arena, struct node *, parser->lock_count + 1);
+    struct node **locks =
+        ARENA_ARRAY(parser->graph->scratch, struct node *, parser->lock_count + 1);
     for (uint32_t i = 0; i < parser->lock_count; i++)
         locks[i] = parser->locks[i];
     locks[parser->lock_count++] = object;
@@ -208,7 +209,7 @@ void jump_to(struct parser *parser, uint32_t bci)
     entry->stack_depth = parser->stack_depth;
     entry->lock_count = parser->lock_count;
     uint32_t slot_count = parser->method->code->max_locals + entry->stack_depth + entry->lock_count;
-    struct node **slots = ARENA_ARRAY(parser->graph->arena, struct node *, slot_count + 1);
+    struct node **slots = ARENA_ARRAY(parser->graph->scratch, struct node *, slot_count + 1);
     copy_frame(parser, slots, target->source->live_in, parser->stack_depth);
     if (entry->header)
         close_loop(parser, entry, slots, slot_count);

@@ -22,7 +22,7 @@ struct prediction {
 static struct prediction *prediction_of(struct builder *builder, const struct node *node)
 {
     while (builder->predictions.count <= node->id)
-        VECTOR_PUSH(builder->graph->arena, &builder->predictions, {0});
+        VECTOR_PUSH(builder->graph->scratch, &builder->predictions, {0});
     return &builder->predictions.items[node->id];
 }
 
@@ -50,7 +50,7 @@ bool is_probably_fresh(struct parser *parser, struct node *object)
 
 void note_final_store(struct builder *builder, struct node *store)
 {
-    struct final_store *record = ARENA_NEW(builder->graph->arena, struct final_store);
+    struct final_store *record = ARENA_NEW(builder->graph->scratch, struct final_store);
     *record = (struct final_store){store, prediction_of(builder, store->inputs[0])->stores};
     prediction_of(builder, store->inputs[0])->stores = record;
 }

@@ -4,7 +4,7 @@
 
 struct emitter emitter_create(struct graph *graph)
 {
-    return (struct emitter){.graph = graph, .block = graph->entry, .values.arena = graph->arena};
+    return (struct emitter){.graph = graph, .block = graph->entry, .values.arena = graph->scratch};
 }
 
 static uint32_t value_hash(const struct node *node)

@@ -34,7 +34,7 @@ static struct knowledge knowledge_of(const struct emitter *emitter, const struct
 static struct knowledge *knowledge_slot(struct emitter *emitter, const struct node *node)
 {
     while (emitter->knowledge.count <= node->id)
-        VECTOR_PUSH(emitter->graph->arena, &emitter->knowledge, {0});
+        VECTOR_PUSH(emitter->graph->scratch, &emitter->knowledge, {0});
     return &emitter->knowledge.items[node->id];
 }
 
@@ -59,7 +59,7 @@ void facts_learn(struct emitter *emitter, struct node *node, struct facts facts)
 {
     if (!emitter->block || is_constant(node))
         return;
-    struct learned_facts *learned = ARENA_NEW(emitter->graph->arena, struct learned_facts);
+    struct learned_facts *learned = ARENA_NEW(emitter->graph->scratch, struct learned_facts);
     struct knowledge *slot = knowledge_slot(emitter, node);
     *learned = (struct learned_facts){facts_both(node->type, facts_at(emitter, node), facts),
                                       emitter->block, slot->facts};
@@ -91,7 +91,7 @@ static void relation_add(struct emitter *emitter, struct node *left, enum condit
 {
     if (is_constant(left))
         return;
-    struct relation *relation = ARENA_NEW(emitter->graph->arena, struct relation);
+    struct relation *relation = ARENA_NEW(emitter->graph->scratch, struct relation);
     struct knowledge *slot = knowledge_slot(emitter, left);
     *relation = (struct relation){right, condition, emitter->block, slot->relations};
     slot->relations = relation;

@@ -15,13 +15,13 @@ static void mark(struct graph *graph, bool *is_live, node_list *pending, struct 
 {
     if (node && !is_live[node->id]) {
         is_live[node->id] = true;
-        VECTOR_PUSH(graph->arena, pending, node);
+        VECTOR_PUSH(graph->scratch, pending, node);
     }
 }
 
 void remove_dead_code(struct graph *graph)
 {
-    bool *is_live = ARENA_ARRAY(graph->arena, bool, graph->node_count);
+    bool *is_live = ARENA_ARRAY(graph->scratch, bool, graph->node_count);
     node_list pending = {0};
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block) {

@@ -164,14 +164,14 @@ static void enter(struct graph *graph, const struct known_places *exits, struct 
 void eliminate_loads(struct graph *graph)
 {
     struct known_places *exits =
-        ARENA_ARRAY(graph->arena, struct known_places, graph->blocks.count);
+        ARENA_ARRAY(graph->scratch, struct known_places, graph->blocks.count);
     struct memory memory;
     FOR_EACH_BLOCK(block, graph) {
         enter(graph, exits, block, &memory);
         FOR_EACH_NODE(node, block)
             visit(graph, &memory, node);
         exits[block->index] = (struct known_places){
-            arena_copy(graph->arena, memory.places, memory.count * sizeof(struct place)),
+            arena_copy(graph->scratch, memory.places, memory.count * sizeof(struct place)),
             memory.count};
     }
 }

@@ -5,7 +5,7 @@
 static struct mapped_state *entry_of(struct state_mapper *mapper, const struct node *node)
 {
     while (mapper->known.count <= node->id)
-        VECTOR_PUSH(mapper->graph->arena, &mapper->known, {0});
+        VECTOR_PUSH(mapper->graph->scratch, &mapper->known, {0});
     return &mapper->known.items[node->id];
 }
 

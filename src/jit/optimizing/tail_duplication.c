@@ -35,7 +35,7 @@ static struct translation **translation_of(struct duplication *duplication,
                                            const struct block *block)
 {
     while (duplication->translations.count <= block->id)
-        VECTOR_PUSH(duplication->mapper.graph->arena, &duplication->translations, NULL);
+        VECTOR_PUSH(duplication->mapper.graph->scratch, &duplication->translations, NULL);
     return &duplication->translations.items[block->id];
 }
 
@@ -53,7 +53,7 @@ static struct node *value_in(struct duplication *duplication, struct node *origi
         return original;
     struct block *child = dominator_at(block, original->block->dominator_depth + 1);
     if (!*translation_of(duplication, child))
-        *translation_of(duplication, child) = ARENA_NEW(graph->arena, struct translation);
+        *translation_of(duplication, child) = ARENA_NEW(graph->scratch, struct translation);
     struct translation *translation = *translation_of(duplication, child);
     VECTOR_FOR_EACH(known, &translation->values) {
         if (known->original == original)
@@ -61,7 +61,7 @@ static struct node *value_in(struct duplication *duplication, struct node *origi
     }
     struct node *phi = phi_create(graph, child, original->type);
     phi->facts = original->facts;
-    VECTOR_PUSH(graph->arena, &translation->values, {original, phi});
+    VECTOR_PUSH(graph->scratch, &translation->values, {original, phi});
     VECTOR_FOR_EACH(predecessor, &child->predecessors)
         node_add_input(graph, phi, value_in(duplication, original, *predecessor));
     return phi;
@@ -153,7 +153,7 @@ static void copy_into(struct duplication *duplication, struct block *block, uint
 {
     struct graph *graph = duplication->mapper.graph;
     struct block *host = block->predecessors.items[way];
-    struct translation *translation = ARENA_NEW(graph->arena, struct translation);
+    struct translation *translation = ARENA_NEW(graph->scratch, struct translation);
     duplication->current = add_edge_block(duplication, block, translation);
     duplication->mapper.version++;
     node_remove(host->last);
@@ -164,7 +164,7 @@ static void copy_into(struct duplication *duplication, struct block *block, uint
             translate_uses(duplication, value);
             node_append(host, value);
         }
-        VECTOR_PUSH(graph->arena, &translation->values, {node, value});
+        VECTOR_PUSH(graph->scratch, &translation->values, {node, value});
     }
     VECTOR_FOR_EACH(each, &block->successors) {
         struct block *successor = *each, *edge = add_edge_block(duplication, block, translation);
@@ -192,7 +192,7 @@ void duplicate_tails(struct graph *graph)
     struct duplication duplication = {.mapper = {.graph = graph, .map = current_value},
                                       .old_block_count = graph->block_count,
                                       .is_duplicated =
-                                          ARENA_ARRAY(graph->arena, bool, graph->block_count)};
+                                          ARENA_ARRAY(graph->scratch, bool, graph->block_count)};
     graph->is_unchanged = true;
     FOR_EACH_BLOCK(block, graph) {
         duplication.current = block;

@@ -119,9 +119,9 @@ void unroll_short_loops(struct graph *graph)
         if (count < 0 || graph->node_count > MAX_GRAPH_NODES)
             continue;
         if (graph->is_unchanged)
-            unrolling.copies = ARENA_ARRAY(graph->arena, struct node *, graph->node_count);
+            unrolling.copies = ARENA_ARRAY(graph->scratch, struct node *, graph->node_count);
         unrolling.blocks =
-            ARENA_ARRAY(graph->arena, struct block *, loop->last_index - loop->header->index + 1);
+            ARENA_ARRAY(graph->scratch, struct block *, loop->last_index - loop->header->index + 1);
         while (count--)
             peel_iteration(&unrolling);
         keep_only_successor(graph, unrolling.counted.test, unrolling.counted.exit);

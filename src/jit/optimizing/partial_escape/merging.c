@@ -38,7 +38,7 @@ static struct node *add_phi(struct merge *merge, struct node **values, enum java
                     merge->is_loop ? merge->block->predecessors.count : merge->way_count);
     for (uint32_t way = 0; way < merge->way_count; way++)
         phi->inputs[way] = real_on(merge, way, values[way]);
-    VECTOR_PUSH(merge->walk->graph->arena, &merge->phis, phi);
+    VECTOR_PUSH(merge->walk->graph->scratch, &merge->phis, phi);
     return phi;
 }
 
@@ -60,12 +60,12 @@ static void claim(struct merge *merge, uint32_t way, const struct virtual_object
             merge->walk->failed = merge->must_restart = true;
         }
     }
-    VECTOR_PUSH(merge->walk->graph->arena, &merge->claims, {way, source, target});
+    VECTOR_PUSH(merge->walk->graph->scratch, &merge->claims, {way, source, target});
 }
 
 static struct node **new_values(const struct merge *merge)
 {
-    return ARENA_ARRAY(merge->walk->graph->arena, struct node *, merge->way_count);
+    return ARENA_ARRAY(merge->walk->graph->scratch, struct node *, merge->way_count);
 }
 
 /* `sources` are virtual on their ways. */
@@ -205,7 +205,7 @@ static bool try_merge(struct merge *merge, node_list *outcomes)
     }
     for (struct node *phi = merge->block->first; phi->operation == OP_PHI && !merge->must_restart;
          phi = phi->next)
-        VECTOR_PUSH(walk->graph->arena, outcomes, merge_phi(merge, phi));
+        VECTOR_PUSH(walk->graph->scratch, outcomes, merge_phi(merge, phi));
     return !merge->must_restart && build_count == walk->build_count;
 }
 
@@ -215,7 +215,8 @@ static struct merge merge_create(struct walk *walk, struct block *block, uint32_
                           .block = block,
                           .is_loop = block_is_loop_header(block),
                           .way_count = way_count,
-                          .ways = ARENA_ARRAY(walk->graph->arena, struct heap_state *, way_count)};
+                          .ways =
+                              ARENA_ARRAY(walk->graph->scratch, struct heap_state *, way_count)};
 }
 
 struct heap_state merge_predecessors(struct walk *walk, struct block *block)
@@ -232,7 +233,7 @@ struct heap_state merge_predecessors(struct walk *walk, struct block *block)
     walk->loop_phis[block->index].count = 0;
     VECTOR_FOR_EACH(outcome, &outcomes) {
         struct node *next = phi->next;
-        VECTOR_PUSH(walk->graph->arena, &walk->loop_phis[block->index], phi);
+        VECTOR_PUSH(walk->graph->scratch, &walk->loop_phis[block->index], phi);
         if (*outcome)
             set_value(walk, phi, *outcome);
         for (uint32_t way = 0; way < merge.way_count && !*outcome && walk->applies; way++)

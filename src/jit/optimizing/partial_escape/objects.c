@@ -5,7 +5,7 @@
 struct virtual_object *object_create(struct walk *walk, const struct virtual_object *shape,
                                      const struct block *home)
 {
-    struct virtual_object *object = ARENA_NEW(walk->graph->arena, struct virtual_object);
+    struct virtual_object *object = ARENA_NEW(walk->graph->scratch, struct virtual_object);
     *object = (struct virtual_object){
         walk->objects.count,
         shape->allocation,
@@ -14,7 +14,7 @@ struct virtual_object *object_create(struct walk *walk, const struct virtual_obj
         .home = home,
         .node = node_create(walk->graph, OP_VIRTUAL_OBJECT, JAVA_REFERENCE, 0)};
     object->node->address = object;
-    VECTOR_PUSH(walk->graph->arena, &walk->objects, object);
+    VECTOR_PUSH(walk->graph->scratch, &walk->objects, object);
     return object;
 }
 
@@ -33,7 +33,7 @@ struct lesson *lesson_about(struct walk *walk, const void *subject, const struct
     struct lesson *lesson = hash_table_find(&walk->lessons, hash, &key, lesson_matches);
     if (!lesson)
         hash_table_add(&walk->lessons, hash,
-                       lesson = arena_copy(walk->graph->arena, &key, sizeof(key)));
+                       lesson = arena_copy(walk->graph->scratch, &key, sizeof(key)));
     return lesson;
 }
 
@@ -58,9 +58,9 @@ static size_t state_size(const struct virtual_object *object)
 struct object_state *state_create(struct walk *walk, struct heap_state *heap,
                                   const struct virtual_object *object)
 {
-    struct object_state *state = arena_allocate(walk->graph->arena, state_size(object));
+    struct object_state *state = arena_allocate(walk->graph->scratch, state_size(object));
     while (heap->objects.count <= object->index)
-        VECTOR_PUSH(walk->graph->arena, &heap->objects, NULL);
+        VECTOR_PUSH(walk->graph->scratch, &heap->objects, NULL);
     state->owner = heap->block;
     return heap->objects.items[object->index] = state;
 }
@@ -72,7 +72,7 @@ struct object_state *state_to_change(struct walk *walk, struct heap_state *heap,
     walk->mapper.version++;
     if (state->owner != heap->block) {
         state = heap->objects.items[object->index] =
-            arena_copy(walk->graph->arena, state, state_size(object));
+            arena_copy(walk->graph->scratch, state, state_size(object));
         state->owner = heap->block;
     }
     return state;
@@ -84,7 +84,7 @@ struct heap_state heap_copy(struct walk *walk, const struct heap_state *heap, st
     copy.block = block;
     copy.objects.capacity = copy.objects.count;
     if (copy.objects.count)
-        copy.objects.items = arena_copy(walk->graph->arena, heap->objects.items,
+        copy.objects.items = arena_copy(walk->graph->scratch, heap->objects.items,
                                         copy.objects.count * sizeof(struct object_state *));
     return copy;
 }
@@ -113,7 +113,7 @@ void set_value(struct walk *walk, struct node *node, struct node *value)
     struct virtual_object *object = object_behind(value);
     walk->values[node->id] = value;
     if (object)
-        VECTOR_PUSH(walk->graph->arena, &object->aliases, node);
+        VECTOR_PUSH(walk->graph->scratch, &object->aliases, node);
     if (!walk->applies)
         return;
     struct block *block = node->block;

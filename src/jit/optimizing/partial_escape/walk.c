@@ -229,7 +229,7 @@ static void walk_graph(struct walk *walk)
 
 void remove_allocations(struct graph *graph)
 {
-    struct arena *arena = graph->arena;
+    struct arena *arena = graph->scratch;
     struct walk walk = {
         .mapper = {.graph = graph, .map = describe_value},
         .graph = graph,
