@@ -9,8 +9,10 @@ static pthread_once_t table_once = PTHREAD_ONCE_INIT;
 
 static void fill_table(void)
 {
-    const struct intrinsic *lists[] = {number_intrinsics, object_intrinsics,  array_intrinsics,
-                                       string_intrinsics, library_intrinsics, marker_intrinsics};
+    const struct intrinsic *lists[] = {
+        number_intrinsics,      object_intrinsics,   array_intrinsics,  string_intrinsics,
+        marker_intrinsics,      search_intrinsics,   coding_intrinsics, base64_intrinsics,
+        big_integer_intrinsics, checksum_intrinsics, digest_intrinsics, cipher_intrinsics};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct intrinsic *each = lists[i]; each->name; each++)
             hash_table_add(&table, symbol_of(each->name)->hash, (void *)each);
@@ -30,7 +32,26 @@ static bool stands_for(const void *item, const void *key)
 static const struct intrinsic *find_intrinsic(const struct method *method)
 {
     pthread_once(&table_once, fill_table);
-    return hash_table_find(&table, method->name->hash, method, stands_for);
+    const struct intrinsic *found = hash_table_find(&table, method->name->hash, method, stands_for);
+    return found && (!found->is_available || found->is_available()) ? found : NULL;
+}
+
+struct arm begin_special_case(struct parser *parser, struct comparison comparison)
+{
+    struct fork fork = fork_on(parser->builder, comparison, 0.99F);
+    enter_arm(parser->builder, fork.yes);
+    return fork.no;
+}
+
+void end_special_case(struct parser *parser, struct invocation *call, struct arm others)
+{
+    struct join results = {0};
+    join_value(parser->builder, &results, call->result);
+    enter_arm(parser->builder, others);
+    if (is_reachable(parser))
+        emit_direct_call(parser, call);
+    join_value(parser->builder, &results, call->result);
+    call->result = join_finish_value(parser->builder, &results);
 }
 
 bool method_has_intrinsic(const struct method *method)

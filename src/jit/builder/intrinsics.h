@@ -12,11 +12,15 @@ struct intrinsic {
     bool (*build)(struct parser *parser, struct invocation *call, const struct intrinsic *self);
     int detail;
     const struct runtime_function *function;
+    bool (*is_available)(void); /* If not null: whether the processor can run it. */
+    const char *const *fields;  /* See library/array_function.h. */
 };
 
 /* Each ends with a zeroed entry. */
 extern const struct intrinsic number_intrinsics[], object_intrinsics[], array_intrinsics[],
-    string_intrinsics[], library_intrinsics[], marker_intrinsics[];
+    string_intrinsics[], marker_intrinsics[], search_intrinsics[], coding_intrinsics[],
+    base64_intrinsics[], big_integer_intrinsics[], checksum_intrinsics[], digest_intrinsics[],
+    cipher_intrinsics[];
 
 bool build_unsafe_access(struct parser *parser, struct invocation *call);
 /* Keeps the arguments alive. References escape, as they would into a method that nobody can see. */
@@ -27,12 +31,10 @@ bool build_blackhole(struct parser *parser, struct invocation *call, const struc
     static bool name(UNUSED struct parser *parser, struct invocation *call, \
                      UNUSED const struct intrinsic *self)
 
-/* In a table: a C function that touches nothing but arrays of primitives. */
-#define ARRAY_FUNCTION(name, access)                                           \
-    .function = &(const struct runtime_function)                               \
-    {                                                                          \
-#name, name, access, .use = USE_INSPECTS, .writes_only_elements = true \
-    }
+/* For an intrinsic that covers only the calls for which the comparison holds: what is emitted
+ * between these two gives their result, and the other calls go to the method itself. */
+struct arm begin_special_case(struct parser *parser, struct comparison comparison);
+void end_special_case(struct parser *parser, struct invocation *call, struct arm others);
 
 /* The struct class * of a Class that is not null. */
 struct node *class_in_mirror(struct parser *parser, struct node *mirror);

@@ -20,8 +20,7 @@ struct node *class_in_mirror(struct parser *parser, struct node *mirror)
 /* The interpreter registers finalizers, when it runs this constructor. */
 INTRINSIC(construct_object)
 {
-    struct builder *builder = parser->builder;
-    if (builder->is_summary) /* The analysis knows that such an object escapes. */
+    if (parser->builder->is_summary) /* The analysis knows that such an object escapes. */
         return true;
     struct node *has_finalizer =
         emit_raw_load(parser->emitter, JAVA_BOOLEAN, class_of_object(parser, call->arguments[0]),
@@ -29,15 +28,7 @@ INTRINSIC(construct_object)
     struct comparison is_plain = comparison_negate(is_true(parser->graph, has_finalizer));
     if (may_guess(parser, TRAP_INTRINSIC) && !is_constant(has_finalizer))
         guard(parser, is_plain, TRAP_INTRINSIC);
-    struct fork fork = fork_on(builder, is_plain, 0.99F);
-    struct join done = {0};
-    enter_arm(builder, fork.no);
-    if (is_reachable(parser))
-        emit_direct_call(parser, call);
-    join_value(builder, &done, NULL);
-    enter_arm(builder, fork.yes);
-    join_value(builder, &done, NULL);
-    join_finish_value(builder, &done);
+    end_special_case(parser, call, begin_special_case(parser, is_plain));
     return true;
 }
 
