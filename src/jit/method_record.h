@@ -13,7 +13,8 @@ struct method_record {
     struct profile *_Atomic profile;       /* See profile.h. */
     struct summary *_Atomic summary;       /* Escape analysis's. */
     _Atomic uint32_t optimized_node_count; /* The size of its last graph at level 4. */
-    struct compiled_code *code;            /* All that is in use, for any entry. The runtime's. */
+    bool has_shared_loop; /* That graph calls its callers' objects, of many classes, in a loop. */
+    struct compiled_code *code; /* All that is in use, for any entry. The runtime's. */
     struct logged_trap *_Atomic speculation_log;
     struct method_record *next; /* Among all records. */
 };

@@ -74,6 +74,7 @@ struct thread {
     struct interpreted_frame *resumed_frame;     /* Between the two steps of deoptimization. */
     int64_t spare_nestings; /* Of the interpreter's loop on the C stack: see runs_compiled. */
     VECTOR(struct object *) frame_locks; /* Of the interpreted frames; in C memory. */
+    int32_t shared_call_countdown;       /* The compiler's: see jit/control/splitting.c. */
     bool is_building_error;              /* A StackOverflowError or an OutOfMemoryError. */
     handle handle_base, handle_top, handle_limit;
     VECTOR(struct handle_note) handle_notes; /* In C memory. */

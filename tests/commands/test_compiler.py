@@ -40,6 +40,9 @@ class CompiledCodeTest(unittest.TestCase):
     def test_markers_and_inlining(self) -> None:
         self.check("Inlining")
 
+    def test_what_fresh_objects_hold(self) -> None:
+        self.check("FreshObjects")
+
     def test_passes_on_values(self) -> None:
         self.check("ValuePasses")
 

@@ -118,6 +118,27 @@ class HeapBytesTest(unittest.TestCase):
                 self.assertEqual(self.wasteful(f"-XX:-{switch}"), expected)
 
 
+class StreamsTest(unittest.TestCase):
+    """Without the thread-local heap, only removal can save bytes."""
+
+    def allocating(self, *options: str) -> set[str]:
+        source = PROGRAMS / "Pipelines.java"
+        result = run_program(source, "-Xbatch", "-XX:-UseThreadLocalHeap", *options)
+        self.assertEqual(result.status, 0, result.stderr)
+        rows = dict(line.split() for line in result.stdout.splitlines())
+        self.assertEqual(len(rows), 6)
+        return {name for name, size in rows.items() if int(size) > 0}
+
+    def test_pipelines_dissolve(self) -> None:
+        self.assertEqual(self.allocating(), set())
+
+    def test_they_need_the_contents_of_fresh_objects(self) -> None:
+        self.assertIn("shortSum", self.allocating("-XX:-TrackFreshObjects"))
+
+    def test_those_that_are_rarely_called_need_splitting(self) -> None:
+        self.assertEqual(self.allocating("-XX:-SplitSharedLoops"), {"longSum", "longMaximum"})
+
+
 class VerifyEscapesTest(unittest.TestCase):
     def check(self, part: str, *expected: str) -> None:
         def run(*options: str) -> Result:

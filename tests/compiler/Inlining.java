@@ -17,6 +17,7 @@ public final class Inlining {
     private static MethodHandle someHandle = INCREMENT;
     private static Shape[] shapes = {new Square(), new Triangle()};
     private static Base base = new Only();
+    private static int cell;
 
     public static void main(String[] names) throws ReflectiveOperationException {
         Harness harness = new Graphs().check(Inlining.class, names);
@@ -108,8 +109,8 @@ public final class Inlining {
     @Expect(after = "", value = "1 call_runtime")
     @Expect("0 call_runtime")
     static void doomedCodeIsOptimizedAway(int x) {
-        int[] cell = {x};
-        if (cell[0] != x) Markers.mustBeOptimizedAway();
+        cell = x;
+        if (cell != x) Markers.mustBeOptimizedAway();
     }
 
     @Expect({"1 multiply", "1 new_array"})

@@ -17,6 +17,7 @@ struct loop_place {
     uint32_t depth;            /* The loops around it, its own included. */
     bool is_visited, is_header;
     struct bit_set stores;
+    uint32_t size;
     struct region_block *copies;
 };
 
@@ -79,6 +80,7 @@ static void describe_loops(struct compilation *compilation, struct block_map *ma
         for (struct loop_place *loop = innermost_loop(&map->places[i]); loop; loop = loop->header) {
             if (++map->places[i].depth > MAX_LOOP_DEPTH)
                 bail_out(compilation, BAILOUT_PERMANENT, "loops nest too deeply");
+            loop->size += flow->blocks[i].end - flow->blocks[i].start;
             if (!loop->stores.words)
                 loop->stores = bit_set_create(&compilation->scratch, flow->code->max_locals + 2);
             for (uint32_t k = flow->blocks[i].first_access; k < flow->blocks[i].access_end; k++) {
@@ -124,9 +126,13 @@ static void add_in_postorder(struct compilation *compilation, struct block_map *
     if (find_copy(place, side_entries))
         return;
     struct region_block *copy = ARENA_NEW(&compilation->scratch, struct region_block);
-    *copy = (struct region_block){&map->flow->blocks[index],  side_entries,
-                                  from ? from->order + 1 : 0, place->stores,
-                                  place->is_header,           place->copies};
+    *copy = (struct region_block){&map->flow->blocks[index],
+                                  side_entries,
+                                  from ? from->order + 1 : 0,
+                                  place->stores,
+                                  place->size,
+                                  place->is_header,
+                                  place->copies};
     place->copies = copy;
     if (map->blocks.count + copy->order > MAX_BLOCKS)
         bail_out(compilation, BAILOUT_PERMANENT, "too many blocks");
@@ -162,6 +168,17 @@ struct region_block *block_map_target(const struct block_map *map, const struct 
 {
     uint32_t index = map->flow->block_at[bci];
     return find_copy(&map->places[index], side_entries_at(map, from, index));
+}
+
+bool block_map_is_in_loop(const struct block_map *map, const struct region_block *block,
+                          const struct region_block *header)
+{
+    const struct loop_place *wanted = &map->places[header->source - map->flow->blocks];
+    const struct loop_place *loop = &map->places[block->source - map->flow->blocks];
+    while (loop && loop != wanted)
+        loop = loop->header;
+    uint64_t down_to_it = UINT64_MAX >> (MAX_LOOP_DEPTH - wanted->depth);
+    return loop && (block->side_entries & down_to_it) == header->side_entries;
 }
 
 /* `depths` holds one more than the depth, or 0 for a block not reached yet. */

@@ -10,7 +10,9 @@ struct region_block {
     /* A bit for each depth at which the enclosing loop was entered elsewhere than at its header. */
     uint64_t side_entries;
     uint32_t order;
-    struct bit_set loop_stores; /* Of a loop's header: the locals that the loop assigns. */
+    /* Of a loop's header: the locals that the loop assigns, and its bytes of bytecode. */
+    struct bit_set loop_stores;
+    uint32_t loop_size;
     bool is_header;
     struct region_block *next_copy;
 };
@@ -27,6 +29,8 @@ struct block_map *block_map_create(struct compilation *compilation, struct metho
 /* Where a jump or an exception from `from` to `bci` leads. */
 struct region_block *block_map_target(const struct block_map *map, const struct region_block *from,
                                       uint32_t bci);
+bool block_map_is_in_loop(const struct block_map *map, const struct region_block *block,
+                          const struct region_block *header);
 /* How many monitorenters are open at `bci`, the start of a block. */
 uint32_t block_map_lock_depth(struct compilation *compilation, const struct block_map *map,
                               uint32_t bci);

@@ -1,4 +1,5 @@
 /* Calls: finding the target by proof, assumption or guess, and else dispatching at run time. */
+#include "base/options.h"
 #include "jit/builder/parser.h"
 #include "vm/hierarchy.h"
 #include "vm/method_handle.h"
@@ -8,6 +9,7 @@
 /* Among many receivers, one with this share is still worth a test of its own. */
 static const float MIN_SHARE = 0.1F;
 static const float PREDICTION_HOLDS = 0.95F;
+static const float SHARED_LOOP_FREQUENCY = 16; /* Calls for each run of the method. */
 
 static void invoke_direct(struct parser *parser, struct invocation *invocation);
 
@@ -218,6 +220,28 @@ static void invoke_guessing(struct parser *parser, struct invocation *invocation
     invocation->result = join_finish_value(builder, &results);
 }
 
+static bool comes_from_callers(const struct node *value)
+{
+    while (value->operation == OP_LOAD_FIELD && value->field->access & ACCESS_FINAL)
+        value = value->inputs[0];
+    return value->operation == OP_PARAMETER || value->operation == OP_LOAD_HANDLE;
+}
+
+/* Counts a call in a loop whose callers disagree about the receiver: see control/splitting.c. */
+static void count_if_shared(struct parser *parser, const struct node *receiver,
+                            const struct class_profile *profile)
+{
+    struct builder *builder = parser->builder;
+    if (!options.split_shared_loops || !profile || !profile->classes[1] ||
+        builder->counts_shared_calls || builder->frequency < SHARED_LOOP_FREQUENCY ||
+        !comes_from_callers(receiver))
+        return;
+    builder->counts_shared_calls = true;
+    for (const struct parser *each = parser; each; each = each->caller)
+        method_record_of(each->method)->has_shared_loop = true;
+    emit_profiling(parser, OP_COUNT_DOWN, NULL, NULL);
+}
+
 /* The receiver is not null, and must be an instance of `bound`. */
 static void invoke_dispatched(struct parser *parser, struct invocation *invocation,
                               struct class *bound)
@@ -246,6 +270,8 @@ static void invoke_dispatched(struct parser *parser, struct invocation *invocati
     struct guesses guesses = parser->builder->optimizes
                                  ? guess_receivers(parser, invocation, bound, profile)
                                  : (struct guesses){0};
+    if (guesses.trap != TRAP_PREDICTED_CLASS)
+        count_if_shared(parser, receiver, profile);
     invoke_guessing(parser, invocation, bound, &guesses);
 }
 

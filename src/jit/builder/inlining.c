@@ -3,6 +3,7 @@
  * Small methods always pay. Larger ones pay if the call is frequent, and more so if that lets an
  * allocation meet all of its uses. Decisions are made in parsing order, so the limits tighten as
  * the graph grows, leaving room for the small methods that come last. */
+#include "base/options.h"
 #include "jit/builder/parser.h"
 #include "vm/boot_members.h"
 #include <stdio.h>
@@ -13,6 +14,7 @@ enum {
     HOT_SIZE = 325,
     ALLOCATION_SIZE = 600,
     MAX_DEPTH = 18,
+    MAX_DEPTH_FOR_OBJECTS = 32,
     MAX_FORCED_DEPTH = 100,
     MAX_RECURSION = 1,
     /* In nodes, states included. */
@@ -45,6 +47,20 @@ static bool serves_allocation(struct parser *parser, const struct invocation *in
     return false;
 }
 
+/* Whether the callee has a loop that its callers disagree about, and this one knows its part. */
+static bool settles_shared_loop(struct parser *parser, const struct invocation *invocation)
+{
+    const struct method *callee = invocation->method;
+    if (!callee->record || !callee->record->has_shared_loop)
+        return false;
+    for (uint32_t i = 0; i < invocation->argument_count; i++) {
+        struct node *argument = invocation->arguments[i];
+        if (argument->type == JAVA_REFERENCE && predict_class(parser, argument))
+            return true;
+    }
+    return false;
+}
+
 static bool has_loop(const struct bytecode *code)
 {
     for (uint32_t bci = 0; bci < code->length; bci = instruction_next(code->bytes, bci)) {
@@ -64,14 +80,17 @@ static struct decision decide_by_size(struct parser *parser, const struct invoca
     if (!builder->optimizes)
         return (struct decision){size <= TINY_SIZE && parser->depth < 3 && !has_loop(callee->code),
                                  "by size"};
-    if (parser->depth >= MAX_DEPTH)
+    bool for_allocation = builder->compilation->directive->do_escape_analysis &&
+                          options.inline_for_objects && serves_allocation(parser, invocation);
+    if (parser->depth >= (for_allocation || size <= TINY_SIZE ? MAX_DEPTH_FOR_OBJECTS : MAX_DEPTH))
         return (struct decision){false, "too deep"};
     if (size <= TINY_SIZE && nodes < FORCED_NODE_BUDGET)
         return (struct decision){true, "tiny"};
     if (builder->frequency < COLD_FREQUENCY)
         return (struct decision){false, "cold"};
-    bool for_allocation = builder->compilation->directive->do_escape_analysis &&
-                          serves_allocation(parser, invocation);
+    if (size <= ALLOCATION_SIZE && nodes < SMALL_NODE_BUDGET &&
+        settles_shared_loop(parser, invocation))
+        return (struct decision){true, "its callers disagree"};
     uint32_t compiled_nodes = callee->record ? callee->record->optimized_node_count : 0;
     if (compiled_nodes > (for_allocation ? 2U : 1U) * COMPILED_CALLEE_NODES)
         return (struct decision){false, "already compiled into a big method"};
@@ -84,6 +103,14 @@ static struct decision decide_by_size(struct parser *parser, const struct invoca
     if (builder->frequency < (for_allocation ? HOT_FREQUENCY / 4 : HOT_FREQUENCY))
         return (struct decision){false, "not hot"};
     return (struct decision){true, for_allocation ? "takes a fresh object" : "hot"};
+}
+
+/* As when each of a chain of wrappers calls the next, which was built before it: that must end. */
+static bool unwraps(const struct parser *outer, const struct invocation *invocation)
+{
+    return outer->first_argument && is_fresh(outer->first_argument) &&
+           is_fresh(invocation->arguments[0]) &&
+           invocation->arguments[0]->id < outer->first_argument->id;
 }
 
 static struct decision decide(struct parser *parser, const struct invocation *invocation)
@@ -102,7 +129,7 @@ static struct decision decide(struct parser *parser, const struct invocation *in
         return (struct decision){false, "forbidden"};
     uint32_t depth = 0, recursion = 0;
     for (const struct parser *each = parser; each; each = each->caller, depth++)
-        recursion += each->method == callee;
+        recursion += each->method == callee && !unwraps(each, invocation);
     if (depth >= MAX_FORCED_DEPTH)
         return (struct decision){false, "too deep"};
     /* Unfolding a cycle of several methods multiplies the code, and gains little. */
@@ -145,6 +172,7 @@ bool try_inlining(struct parser *parser, struct invocation *invocation)
 
     struct parser *callee = parser_create(builder, method, parser, 0);
     callee->depth = parser->depth + !is_forced_by_jdk(method);
+    callee->first_argument = invocation->arguments[0];
     for (uint32_t i = 0, slot = 0; i < invocation->argument_count;
          slot += java_types[invocation->arguments[i++]->type].slots)
         callee->locals[slot] = invocation->arguments[i];

@@ -32,12 +32,17 @@ INTRINSIC(build_probability)
     if (!is_constant(call->arguments[0]))
         return true;
     double number = (union value){.j = call->arguments[0]->integer}.d;
-    double chance = self->detail == IS_COUNT ? number / (number + 1) : number;
-    parser->builder->marked_condition = call->result;
-    parser->builder->marked_probability = (float)(chance > 1 - LEAST_CHANCE ? 1 - LEAST_CHANCE
-                                                  : chance > LEAST_CHANCE   ? chance
-                                                                            : LEAST_CHANCE);
+    mark_probability(parser->builder, call->result,
+                     self->detail == IS_COUNT ? number / (number + 1) : number);
     return true;
+}
+
+void mark_probability(struct builder *builder, struct node *condition, double chance)
+{
+    builder->marked_condition = condition;
+    builder->marked_probability = (float)(chance > 1 - LEAST_CHANCE ? 1 - LEAST_CHANCE
+                                          : chance > LEAST_CHANCE   ? chance
+                                                                    : LEAST_CHANCE);
 }
 
 float marked_probability(const struct builder *builder, struct comparison comparison)

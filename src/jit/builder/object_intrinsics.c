@@ -234,6 +234,23 @@ INTRINSIC(is_compile_constant)
     return !parser->builder->is_summary;
 }
 
+/* A guarding method handle counts its own outcomes, since its bytecode is shared with others. */
+INTRINSIC(profile_boolean)
+{
+    const struct node *counters = call->arguments[1];
+    if (!parser->builder->optimizes || !is_constant(counters) || !counters->object)
+        return false;
+    const int32_t *counts = ARRAY_DATA(int32_t, *counters->object);
+    int32_t falses = counts[0], trues = counts[1];
+    call->result = call->arguments[0];
+    if (!falses != !trues && may_guess(parser, TRAP_INTRINSIC)) {
+        struct comparison holds = is_true(parser->graph, call->result);
+        guard(parser, trues ? holds : comparison_negate(holds), TRAP_INTRINSIC);
+    }
+    mark_probability(parser->builder, call->result, (trues + 1.0) / (trues + 2.0 + falses));
+    return true;
+}
+
 /* Customizing only makes a handle that is not constant faster, so a constant one skips it. */
 INTRINSIC(skip_for_constant)
 {
@@ -263,6 +280,7 @@ const struct intrinsic object_intrinsics[] = {
     {"java/lang/ref/Reference", "refersTo0", .build = referent},
     {"java/lang/ref/PhantomReference", "refersTo0", .build = referent},
     {"java/lang/ref/Reference", "reachabilityFence", .build = keep_alive},
+    {"java/lang/invoke/MethodHandleImpl", "profileBoolean", .build = profile_boolean},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", .build = is_compile_constant},
     {"java/lang/invoke/Invokers", "checkCustomized", .build = skip_for_constant},
     {0},

@@ -10,18 +10,23 @@ static struct node *field_node(struct node *node, struct field *field, unsigned 
     return node;
 }
 
+struct node *field_load_create(struct graph *graph, struct node *object, struct field *field)
+{
+    return field_node(NODE(graph, OP_LOAD_FIELD, java_types[field->type].on_stack, object), field,
+                      0);
+}
+
 struct node *load_field(struct parser *parser, struct node *object, struct field *field,
                         unsigned flags)
 {
     struct builder *builder = parser->builder;
-
-    struct node *load = field_node(
-        NODE(parser->graph, OP_LOAD_FIELD, java_types[field->type].on_stack, object), field, flags);
-    struct node *store =
-        builder->optimizes && is_reachable(parser) ? predict_load(builder, load) : NULL;
-    if (store && store->inputs[0] == object && field_is_trusted_final(field) &&
-        block_dominates(store->block, parser->emitter->block))
-        return store->inputs[1];
+    struct node *load = field_load_create(parser->graph, object, field);
+    load->flags |= flags;
+    struct node *known = known_content(parser, load);
+    if (known)
+        return known;
+    if (builder->optimizes && load->type == JAVA_REFERENCE)
+        predict_load(builder, load);
     load->facts = builder->optimizes || builder->is_summary
                       ? facts_of_descriptor(field->holder, field->descriptor->text)
                       : facts_unknown(field->type);
@@ -37,9 +42,8 @@ void store_field(struct parser *parser, struct node *object, struct field *field
     struct node *store = place(
         parser->emitter,
         field_node(NODE(parser->graph, OP_STORE_FIELD, JAVA_VOID, object, value), field, flags));
-    if (builder->optimizes && store->block && field->access & ACCESS_FINAL &&
-        object->operation == OP_NEW_INSTANCE)
-        note_final_store(builder, store);
+    if (builder->optimizes && store->block && object->operation == OP_NEW_INSTANCE)
+        note_store(builder, store);
 }
 
 void parse_field_access(struct parser *parser)
@@ -87,7 +91,7 @@ struct node *load_array_element(struct parser *parser, enum java_type type, stru
         NODE(parser->graph, OP_LOAD_ELEMENT, java_types[type].on_stack, array, index);
     load->memory_type = type;
     load->facts = facts_unknown(type);
-    return emit(parser->emitter, load);
+    return known_content(parser, load) ?: emit(parser->emitter, load);
 }
 
 void parse_array_load(struct parser *parser, enum java_type type)

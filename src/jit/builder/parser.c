@@ -276,24 +276,28 @@ static bool may_let_escape(const struct parser *parser)
                : parser->instruction.next == parser->block->source->end;
 }
 
-static void parse_block(struct parser *parser, const struct region_block *block)
+/* Takes over the frame with which control arrives there. Returns its slots, or null if none does.
+ */
+static struct node **enter_block(struct parser *parser, const struct region_block *block)
 {
     struct block_entry *entry = &parser->entries[block->order];
     uint32_t value_count = parser->method->code->max_locals + entry->stack_depth;
     struct node **slots =
         join_finish(parser->builder, &entry->join, value_count + entry->lock_count);
     if (!slots)
-        return;
+        return NULL;
     memcpy(parser->locals, slots, value_count * sizeof(struct node *));
     parser->block = block;
     parser->stack_depth = entry->stack_depth;
     parser->locks = slots + value_count;
     parser->lock_count = entry->lock_count;
+    return slots;
+}
+
+static void parse_instructions(struct parser *parser)
+{
+    const struct region_block *block = parser->block;
     uint32_t bci = block->source->start;
-    if (block->is_header) {
-        parser_move_to(parser, bci);
-        open_loop(parser, entry, slots);
-    }
     while (bci < block->source->end && is_reachable(parser)) {
         parser_move_to(parser, bci);
         bci = parser->instruction.next;
@@ -306,6 +310,42 @@ static void parse_block(struct parser *parser, const struct region_block *block)
         add_checkpoint(parser);
     }
     jump_to(parser, bci);
+}
+
+static void parse_block(struct parser *parser, const struct region_block *block);
+
+/* Parses one iteration as straight code, whose back edges arrive at the header like its entries. */
+static void peel_iteration(struct parser *parser, const struct region_block *header)
+{
+    parser->entries[header->order] = (struct block_entry){0};
+    parse_instructions(parser);
+    for (uint32_t order = header->order + 1; order < parser->map->blocks.count; order++) {
+        const struct region_block *block = parser->map->blocks.items[order];
+        if (block_map_is_in_loop(parser->map, block, header))
+            parse_block(parser, block);
+    }
+    for (uint32_t order = header->order + 1; order < parser->map->blocks.count; order++) {
+        if (block_map_is_in_loop(parser->map, parser->map->blocks.items[order], header))
+            parser->entries[order] = (struct block_entry){0};
+    }
+}
+
+static void parse_block(struct parser *parser, const struct region_block *block)
+{
+    struct unrolling unrolling = {.first_node = parser->graph->node_count};
+    struct node **slots = enter_block(parser, block);
+    for (; slots && block->is_header && walks_fresh_objects(parser, &unrolling);
+         unrolling.count++) {
+        peel_iteration(parser, block);
+        slots = enter_block(parser, block);
+    }
+    if (!slots)
+        return;
+    if (block->is_header) {
+        parser_move_to(parser, block->source->start);
+        open_loop(parser, &parser->entries[block->order], slots);
+    }
+    parse_instructions(parser);
 }
 
 void parse_from(struct parser *parser, uint32_t bci)

@@ -18,7 +18,7 @@ struct builder {
     struct graph *graph;
     bool is_summary;
     bool optimizes; /* Guesses from profiles, assumes, and inlines freely. */
-    bool profiles, counts;
+    bool profiles, counts, counts_shared_calls;
     bool has_allocations; /* That a later pass might remove. */
     float frequency;      /* Of the current block: an estimate that guides inlining. */
     struct hash_table block_maps;
@@ -55,8 +55,9 @@ struct parser {
     const struct block_map *map;
     struct parser *caller;
     struct node *caller_state;
-    bool caller_catches; /* Some caller has a handler here, or holds a lock. */
-    uint32_t depth;      /* Of inlining, not counting the JDK's forced methods. */
+    const struct node *first_argument; /* Null unless it is inlined. */
+    bool caller_catches;               /* Some caller has a handler here, or holds a lock. */
+    uint32_t depth;                    /* Of inlining, not counting the JDK's forced methods. */
     float entry_frequency;
     struct block_entry *entries; /* By the order of the map's blocks. */
     struct join returns, unwinds;
@@ -176,6 +177,8 @@ void parse_allocation(struct parser *parser);
 void parse_type_test(struct parser *parser);
 void parse_call(struct parser *parser);
 
+/* In no block. */
+struct node *field_load_create(struct graph *graph, struct node *object, struct field *field);
 struct node *load_field(struct parser *parser, struct node *object, struct field *field,
                         unsigned flags);
 void store_field(struct parser *parser, struct node *object, struct field *field,
@@ -190,10 +193,21 @@ struct node *test_instance(struct parser *parser, struct node *object, struct no
 struct node *emit_allocation(struct parser *parser, enum operation operation, struct class *class,
                              struct node *operand);
 
+/* fresh_contents.c: the value that a load in no block yet would give here, or null. */
+struct node *known_content(struct parser *parser, const struct node *load);
+
+/* fresh_loops.c: at a loop's header, whether to parse its next iteration apart. */
+struct unrolling {
+    uint32_t count;      /* Of the iterations parsed so far. */
+    uint32_t first_node; /* The id of the first node in the first of them. */
+};
+bool walks_fresh_objects(struct parser *parser, const struct unrolling *unrolling);
+
 /* predictions.c */
-void note_final_store(struct builder *builder, struct node *store);
-/* The store whose value a load of a field will probably give, or null. */
-struct node *predict_load(struct builder *builder, struct node *load);
+void note_store(struct builder *builder, struct node *store);
+/* The one store so far to what is probably the field that `load` reads, or null. */
+const struct node *sole_store(struct builder *builder, const struct node *load);
+void predict_load(struct builder *builder, const struct node *load);
 /* The class that an object will probably turn out to have, or null. */
 struct class *predict_class(struct parser *parser, struct node *object);
 /* Whether it is, or was probably loaded as, an object that this compilation allocates. */
@@ -216,5 +230,7 @@ bool try_intrinsic(struct parser *parser, struct invocation *invocation);
 
 /* marker_intrinsics.c */
 enum inline_advice marked_inline_advice(struct parser *parser, struct method *callee);
-/* The chance that a test has given to a branch's comparison; negative if there is none. */
+/* Overrules the profile of the next branch on a boolean. */
+void mark_probability(struct builder *builder, struct node *condition, double chance);
+/* The chance that has been given to a branch's comparison; negative if there is none. */
 float marked_probability(const struct builder *builder, struct comparison comparison);

@@ -5,17 +5,17 @@
  * objects hold. Neither is proof (even a final field can be written), so a call tests the class. */
 #include "jit/builder/parser.h"
 
-/* Fewer objects than this say nothing about the next. */
 enum {
-    MATURE_CLASS_COUNT = 12
+    MATURE_CLASS_COUNT = 12, /* Fewer objects than this say nothing about the next. */
+    MAX_NOTED_STORES = 64,
 };
 
 struct prediction {
     struct node *value;  /* Of a load: what it will probably give. */
     struct class *class; /* Of an argument or a result: the only one seen. */
-    struct final_store { /* Of an allocation: the stores to its final fields. */
-        struct node *store;
-        struct final_store *next;
+    struct noted_store { /* Of an allocation: the stores to its fields, newest first. */
+        const struct node *store;
+        struct noted_store *next;
     } * stores;
 };
 
@@ -48,25 +48,33 @@ bool is_probably_fresh(struct parser *parser, struct node *object)
     return is_allocation(object);
 }
 
-void note_final_store(struct builder *builder, struct node *store)
+void note_store(struct builder *builder, struct node *store)
 {
-    struct final_store *record = ARENA_NEW(builder->graph->scratch, struct final_store);
-    *record = (struct final_store){store, prediction_of(builder, store->inputs[0])->stores};
+    struct noted_store *record = ARENA_NEW(builder->graph->scratch, struct noted_store);
+    *record = (struct noted_store){store, prediction_of(builder, store->inputs[0])->stores};
     prediction_of(builder, store->inputs[0])->stores = record;
 }
 
-struct node *predict_load(struct builder *builder, struct node *load)
+const struct node *sole_store(struct builder *builder, const struct node *load)
 {
-    for (struct final_store *each =
-             prediction_of(builder, predict(builder, load->inputs[0]))->stores;
-         each; each = each->next) {
-        if (each->store->field == load->field) {
-            struct node *value = predict(builder, each->store->inputs[1]);
-            prediction_of(builder, load)->value = value;
-            return each->store;
-        }
+    const struct node *found = NULL;
+    const struct noted_store *each =
+        prediction_of(builder, predict(builder, load->inputs[0]))->stores;
+    for (int count = 0; each && count < MAX_NOTED_STORES; each = each->next, count++) {
+        if (each->store->field != load->field)
+            continue;
+        if (found)
+            return NULL;
+        found = each->store;
     }
-    return NULL;
+    return each ? NULL : found;
+}
+
+void predict_load(struct builder *builder, const struct node *load)
+{
+    const struct node *store = sole_store(builder, load);
+    struct node *value = store ? predict(builder, store->inputs[1]) : NULL;
+    prediction_of(builder, load)->value = value;
 }
 
 /* Unloading leaves empty entries, which end up last. */
@@ -97,7 +105,9 @@ const struct class_profile *use_profile(struct parser *parser, struct class_prof
     sort_by_count(copy);
     for (int i = 0; i < PROFILED_CLASSES && copy->classes[i]; i++)
         class_constant(parser->graph, profiled_class(copy, i)); /* Keeps it loaded. */
-    return copy->classes[0] && copy->counts[0] >= MATURE_CLASS_COUNT ? copy : NULL;
+    bool is_mature =
+        copy->counts[0] >= MATURE_CLASS_COUNT || parser->method->record->policy.is_hastened;
+    return copy->classes[0] && is_mature ? copy : NULL;
 }
 
 const struct class_profile *profile_operand(struct parser *parser, struct node *object,

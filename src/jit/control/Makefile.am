@@ -25,3 +25,4 @@ libwinnow_a_SOURCES += src/jit/control/task.c
 libwinnow_a_SOURCES += src/jit/control/task.h
 libwinnow_a_SOURCES += src/jit/control/task_queue.c
 libwinnow_a_SOURCES += src/jit/control/task_queue.h
+libwinnow_a_SOURCES += src/jit/control/splitting.c

@@ -20,6 +20,7 @@ enum {
     /* A program that counts less than this is over before a compiler thread could help it. */
     WARM_UP_COUNT = 20000,
     TRIVIAL_SIZE = 12,
+    HASTENED_RUNS = 3, /* So that all of the method has been profiled once. */
     SETBACKS_TO_DOUBLE = 4,
     /* The back edges of other loops that a frame passes while it looks for an awaited one. */
     LOOP_PATIENCE = 200,
@@ -63,8 +64,11 @@ static struct thresholds scaled_thresholds(enum level from, enum level to, doubl
 /* Each setback makes a method wait longer, so that compiling it takes a shrinking share. */
 static struct thresholds thresholds_of(const struct method *method, enum level from, enum level to)
 {
-    double delay = 1 + (double)method->record->policy.setbacks / SETBACKS_TO_DOUBLE;
-    return scaled_thresholds(from, to, scaling_of(method) * (to == LEVEL_OPTIMIZED ? delay : 1));
+    const struct policy_state *state = &method->record->policy;
+    double delay = to == LEVEL_OPTIMIZED ? 1 + (double)state->setbacks / SETBACKS_TO_DOUBLE : 1;
+    double runs = from == LEVEL_INTERPRETER ? 1 : HASTENED_RUNS * delay;
+    return state->is_hastened ? (struct thresholds){runs, runs, INT32_MAX, runs}
+                              : scaled_thresholds(from, to, scaling_of(method) * delay);
 }
 
 static bool is_hot(const struct activity *activity, struct thresholds limits)
@@ -233,12 +237,26 @@ static void forget_counts(struct activity *activity)
     activity->calls = activity->loops = activity->loops_since_call = 0;
 }
 
+void policy_hasten(struct method *method)
+{
+    struct method_record *record = method_record_of(method);
+    const struct compiled_code *code = method->compiled;
+    if (record->policy.is_hastened || (code && code->level == LEVEL_OPTIMIZED))
+        return;
+    record->policy.is_hastened = true;
+    record->policy.interpreted = record->policy.compiled =
+        (struct activity){.call_period = 1, .loop_period = 1};
+    method->call_countdown = method->loop_countdown = 0;
+    record->call_countdown = record->loop_countdown = 0;
+}
+
 /* The method runs at a lower level for a while before it is tried again. */
 static void set_back(const struct event *event)
 {
     struct policy_state *state = &method_record_of(event->method)->policy;
     forget_counts(&state->compiled);
     forget_counts(&state->interpreted);
+    state->is_hastened = false;
     if (state->setbacks < UINT16_MAX && ++state->setbacks > options.recompilation_cutoff)
         method_refuse(event->method, event->level, event->entry_bci != METHOD_ENTRY,
                       "recompiled too often");
@@ -251,6 +269,8 @@ static void listen(const struct event *event)
     if (event->kind == EVENT_INVALIDATED ||
         (event->kind == EVENT_FAILED && event->bailout == BAILOUT_TEMPORARY))
         set_back(event);
+    if (event->kind == EVENT_DONE && event->level == LEVEL_OPTIMIZED)
+        event->method->record->policy.is_hastened = false;
     /* Frames get time to find this code before another loop of the same nest is compiled. */
     if (event->kind == EVENT_DONE && event->entry_bci != METHOD_ENTRY)
         event->method->record->policy.compiled.loops_since_call = 0;
@@ -262,6 +282,7 @@ void policy_reset(struct method *method)
     state->interpreted = (struct activity){0};
     forget_counts(&state->compiled);
     state->setbacks = state->attempt = 0;
+    state->is_hastened = false;
     state->refused_levels[false] = state->refused_levels[true] = 0;
     method->call_countdown = compiler_hooks.initial_call_countdown;
     method->loop_countdown = compiler_hooks.initial_loop_countdown;

@@ -22,6 +22,7 @@ struct policy_state {
     _Atomic uint8_t
         refused_levels[2]; /* A bit for each, for the method's entry and for its loops. */
     uint8_t attempt;       /* How often its graph at level 4 has been too big. */
+    bool is_hastened;      /* See policy_hasten. */
 
     /* WhiteBox's. */
     bool forces_inlining, forbids_inlining;

@@ -4,16 +4,19 @@
 #include "jit/emitter/emitter.h"
 #include "vm/loader.h"
 #include "vm/mm/roots.h"
+#include "vm/module.h"
 #include "vm/well_known.h"
 #include <string.h>
 
 /* The JDK's own classes in these packages are closed to reflection. */
 static bool is_in_closed_package(const struct class *class)
 {
-    const char *name = class->name->text;
-    if (class->loader != boot_loader || strncmp(name, "java/lang/", 10) != 0)
-        return false;
-    return !strchr(name + 10, '/') || strncmp(name + 10, "invoke/", 7) == 0;
+    static const char *const packages[] = {"java/lang", "java/lang/invoke", "java/util/stream"};
+    for (size_t i = 0; class->loader == boot_loader && i < COUNT_OF(packages); i++) {
+        if (strcmp(class->package->name->text, packages[i]) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool field_is_trusted_final(const struct field *field)

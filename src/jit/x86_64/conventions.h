@@ -94,6 +94,8 @@ struct object *compiled_allocate(struct thread *thread, uint64_t header, int32_t
                                  uint32_t region);
 /* `countdown` is a field of a method_record. The site's state tells the method and the loop. */
 void compiled_countdown_ended(struct thread *thread, int32_t *countdown);
+/* The same for thread->shared_call_countdown. Never collects. */
+void shared_countdown_ended(struct thread *thread);
 
 /* For STUB_LEAF_PATH, besides monitor_exit. */
 

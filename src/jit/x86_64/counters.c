@@ -14,12 +14,17 @@ void select_count(struct selection *selection, UNUSED struct node *node)
 
 static void emit_count_down(struct assembler *out, const struct instruction *self)
 {
-    struct place countdown = place_at(out, self->node->address);
+    bool is_own = !self->node->address;
+    struct place countdown =
+        is_own ? THREAD_FIELD(shared_call_countdown) : place_at(out, self->node->address);
     label done = label_create(out);
     emit_unary(out, X_DEC, 4, countdown);
     begin_slow_path(out, CC_SIGN);
-    emit_stub_argument(out, 0, countdown.base == ABSENT ? immediate(countdown.number) : SCRATCH);
-    emit_runtime_path(out, self, compiled_countdown_ended);
+    if (!is_own)
+        emit_stub_argument(out, 0,
+                           countdown.base == ABSENT ? immediate(countdown.number) : SCRATCH);
+    emit_runtime_path(out, self,
+                      is_own ? (void *)shared_countdown_ended : compiled_countdown_ended);
     end_slow_path(out, done);
     label_bind(out, done);
 }
