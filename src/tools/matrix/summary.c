@@ -13,8 +13,9 @@ static double t_factor(double degrees_of_freedom)
 {
     static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
     double degrees = fmax(floor(degrees_of_freedom + 1e-9), 1);
-    if (degrees <= (double)COUNT_OF(table))
-        return table[(size_t)degrees - 1];
+    size_t row = (size_t)degrees - 1;
+    if (row < COUNT_OF(table))
+        return table[row];
     return 1.95996 +
            (2.37227 + (2.8225 + 2.556 / degrees) / degrees) / degrees; /* Fisher's series. */
 }
