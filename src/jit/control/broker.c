@@ -44,7 +44,6 @@ static struct pool pools[] = {
     {.thread_name = "C1 Compiler", .has_work = PTHREAD_COND_INITIALIZER},
     {.thread_name = "C2 Compiler", .has_work = PTHREAD_COND_INITIALIZER},
 };
-static const struct compiler *compilers[2]; /* Below level 4, and at it. */
 static struct worker *workers;
 static _Thread_local struct worker *current_worker;
 static uint32_t last_id;
@@ -151,7 +150,7 @@ static void serve(struct thread *thread, void *pool)
         struct task *task = worker.task = await_task(thread, pool);
         pthread_mutex_unlock(&mutex);
         safepoint_poll(thread);
-        task_run(thread, task, compilers[task->level == LEVEL_OPTIMIZED], &worker.compilation);
+        task_run(thread, task, &worker.compilation);
         pthread_mutex_lock(&mutex);
         worker.task = NULL;
         finish(task);
@@ -312,10 +311,8 @@ static uint32_t default_thread_count(void)
     return count < 2 ? 2 : count > MOST_DEFAULT_THREADS ? MOST_DEFAULT_THREADS : (uint32_t)count;
 }
 
-void broker_initialize(const struct compiler *baseline, const struct compiler *optimizing)
+void broker_initialize(void)
 {
-    compilers[0] = baseline;
-    compilers[1] = optimizing;
     uint32_t count = (uint32_t)options.compiler_thread_count ?: default_thread_count();
     pools[0].thread_limit = broker_top_level() == LEVEL_OPTIMIZED ? (count + 2) / 3 : count;
     pools[1].thread_limit = count - pools[0].thread_limit;

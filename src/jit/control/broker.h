@@ -7,12 +7,7 @@
 
 #define EXCLUDED_BY_COMMAND "excluded by CompileCommand"
 
-/* A compiler, as the broker sees it. */
-struct compiler {
-    bool (*compile)(struct compilation *compilation);
-};
-
-void broker_initialize(const struct compiler *baseline, const struct compiler *optimizing);
+void broker_initialize(void);
 
 enum urgency {
     WHILE_HOT, /* Dropped unless it is asked for again and again until its turn comes. */

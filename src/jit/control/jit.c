@@ -5,8 +5,6 @@
 #include "jit/control/reports.h"
 #include "jit/runtime/compiled_code.h"
 
-static const struct compiler ssa_compiler = {compile};
-
 void jit_initialize(void)
 {
     directive_initialize();
@@ -15,6 +13,6 @@ void jit_initialize(void)
         return;
     statistics_initialize();
     runtime_initialize();
-    broker_initialize(&ssa_compiler, &ssa_compiler);
+    broker_initialize();
     policy_initialize();
 }

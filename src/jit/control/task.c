@@ -1,4 +1,4 @@
-/* One task's way through a compiler into the code cache, and what follows from a failure. */
+/* One task's way through the compiler into the code cache, and what follows from a failure. */
 #include "jit/control/task.h"
 #include "base/clock.h"
 #include "jit/method_record.h"
@@ -42,7 +42,7 @@ struct event task_event(const struct task *task, enum event_kind kind, const cha
 }
 
 static bool compile_until_it_fits(struct thread *thread, const struct task *task,
-                                  const struct compiler *compiler, struct compilation *compilation)
+                                  struct compilation *compilation)
 {
     uint8_t baseline_attempt = 0;
     uint8_t *attempt =
@@ -56,7 +56,7 @@ static bool compile_until_it_fits(struct thread *thread, const struct task *task
                                             .attempt = *attempt,
                                             .directive = task->directive,
                                             .start_time = clock_nanoseconds(CLOCK_MONOTONIC)};
-        if (compiler->compile(compilation))
+        if (compile(compilation))
             return true;
         if (compilation->bailout != BAILOUT_TOO_BIG || *attempt == LAST_ATTEMPT)
             return false;
@@ -90,13 +90,12 @@ static const char *install(const struct task *task, struct compilation *compilat
     return NULL;
 }
 
-void task_run(struct thread *thread, const struct task *task, const struct compiler *compiler,
-              struct compilation *compilation)
+void task_run(struct thread *thread, const struct task *task, struct compilation *compilation)
 {
     struct event event = task_event(task, EVENT_STARTED, NULL);
     event_report(&event);
     int64_t start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-    bool is_compiled = compile_until_it_fits(thread, task, compiler, compilation);
+    bool is_compiled = compile_until_it_fits(thread, task, compilation);
     event.reason =
         is_compiled ? install(task, compilation) : symbol_of(compilation->bailout_reason)->text;
     event.kind = event.reason ? EVENT_FAILED : EVENT_DONE;

@@ -7,8 +7,7 @@
 
 /* Compiles and installs in `compilation`, which is left zeroed, and reports the events. May
  * collect. */
-void task_run(struct thread *thread, const struct task *task, const struct compiler *compiler,
-              struct compilation *compilation);
+void task_run(struct thread *thread, const struct task *task, struct compilation *compilation);
 
 /* Whether some of the method's code was invalidated after the task was made. */
 bool task_is_cancelled(const struct task *task);
