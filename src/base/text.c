@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #define WHITE_SPACE " \t\n\v\f\r"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -13,6 +12,13 @@
 char *text_copy(struct arena *arena, const char *text, size_t length)
 {
     return memcpy(arena_allocate(arena, length + 1), text, length);
+}
+
+char *text_replace(char *text, char from, char to)
+{
+    for (char *at = text; (at = strchr(at, from)); at++)
+        *at = to;
+    return text;
 }
 
 bool text_split_words(struct arena *arena, const char *text, word_list *words)
@@ -46,9 +52,9 @@ size_t text_distance(const char *left, const char *right)
         for (size_t i = 1; i <= length; i++) {
             bool differs = tolower((unsigned char)*left) != tolower((unsigned char)right[i - 1]);
             size_t replacing = diagonal + differs;
-            size_t inserting_or_deleting = MIN(row[i], row[i - 1]) + 1;
+            size_t inserting_or_deleting = smaller(row[i], row[i - 1]) + 1;
             diagonal = row[i];
-            row[i] = MIN(replacing, inserting_or_deleting);
+            row[i] = smaller(replacing, inserting_or_deleting);
         }
     }
     return row[length];

@@ -17,6 +17,9 @@ static inline const char *text_after(const char *text, const char *prefix)
 /* A terminated copy of the first `length` bytes. */
 char *text_copy(struct arena *arena, const char *text, size_t length);
 
+/* Changes `text` in place, and returns it. */
+char *text_replace(char *text, char from, char to);
+
 /* Adds the words of `text`, which white space separates except inside single or double quotes.
  * Returns false if a quote is not closed. */
 bool text_split_words(struct arena *arena, const char *text, word_list *words);

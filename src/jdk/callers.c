@@ -4,6 +4,7 @@
 #include "jdk/handle_list.h"
 #include "vm/exception.h"
 #include "vm/frame.h"
+#include "vm/java_objects.h"
 #include "vm/loader.h"
 #include "vm/mm/barrier.h"
 #include "vm/mm/heap.h"
@@ -98,9 +99,7 @@ EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass unused UNUSE
     if (domains.count &&
         !(*array = array_from_handles(thread, "java/security/ProtectionDomain", domains)))
         return NULL;
-    struct class *class = known_class(thread, KNOWN_access_context);
-    struct object *context =
-        class && class_initialize(thread, class) ? allocate_instance(thread, class) : NULL;
+    struct object *context = allocate_known(thread, KNOWN_access_context);
     if (!context)
         return NULL;
     store_reference(thread, context, offsets.access_context_domains, *array);

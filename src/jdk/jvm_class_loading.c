@@ -1,4 +1,5 @@
 /* The JVM_* functions that find and define classes, and intern strings. */
+#include "base/text.h"
 #include "jdk/class_natives.h"
 #include "vm/access.h"
 #include "vm/dictionary.h"
@@ -20,9 +21,7 @@ enum {
 
 const struct symbol *internal_name_of(struct symbol_holder *holder, const struct object *string)
 {
-    char *text = string_to_utf8(string);
-    for (char *dot = text; (dot = strchr(dot, '.'));)
-        *dot = '/';
+    char *text = text_replace(string_to_utf8(string), '.', '/');
     const struct symbol *name = symbol_for(holder, text);
     free(text);
     return name;

@@ -76,8 +76,8 @@ static enum collection_kind kind_of(const struct bean_family *family, jobject be
 static jobject usage_to_jni(struct thread *thread, struct space_usage usage)
 {
     /* The numbers are read while others allocate, and the constructor checks their order. */
-    size_t committed = usage.committed > usage.used ? usage.committed : usage.used;
-    size_t max = usage.max > committed ? usage.max : committed;
+    size_t committed = larger(usage.committed, usage.used);
+    size_t max = larger(usage.max, committed);
     return to_jni(thread, construct_known(thread, METHOD_memory_usage_new, usage.initial,
                                           usage.used, committed, max));
 }
@@ -111,7 +111,7 @@ jobject management_peak_pool_usage(JNIEnv *env, jobject pool)
     ENTER_VM(env);
     struct space_usage usage = usage_of(pool);
     size_t peak = heap_peak_bytes[kind_of(&pools, pool)];
-    usage.used = peak > usage.used ? peak : usage.used;
+    usage.used = larger(peak, usage.used);
     return usage_to_jni(thread, usage);
 }
 

@@ -1,15 +1,12 @@
 /* java.lang.reflect.Array. */
 #include "jdk/reflection.h"
 
+#include "classfile/names.h"
 #include "vm/call.h"
 #include "vm/exception.h"
 #include "vm/mm/heap.h"
 #include "vm/native.h"
 #include <string.h>
-
-enum {
-    MAX_DIMENSIONS = 255
-};
 
 static const char illegal_argument[] = "java/lang/IllegalArgumentException";
 
@@ -126,7 +123,7 @@ static struct object *create_array(struct thread *thread, struct class *class, i
         }
     }
     if (class == primitive_classes[JAVA_VOID] ||
-        strspn(class->name->text, "[") + (size_t)dimensions > MAX_DIMENSIONS) {
+        strspn(class->name->text, "[") + (size_t)dimensions > MAX_ARRAY_DIMENSIONS) {
         throw_new(thread, illegal_argument, NULL);
         return NULL;
     }
@@ -161,11 +158,11 @@ EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray lengths)
         return NULL;
     }
     int32_t dimensions = array_length(from_jni(lengths));
-    if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
+    if (dimensions == 0 || dimensions > MAX_ARRAY_DIMENSIONS) {
         throw_new(thread, illegal_argument, NULL);
         return NULL;
     }
-    int32_t copy[MAX_DIMENSIONS];
+    int32_t copy[MAX_ARRAY_DIMENSIONS];
     memcpy(copy, ARRAY_DATA(int32_t, from_jni(lengths)), sizeof(int32_t) * (size_t)dimensions);
     return to_jni(thread, create_array(thread, class_from_jni(element), dimensions, copy));
 }

@@ -1,6 +1,7 @@
 /* The VM's side of StackWalker. The first batch of frames is handed to Java by a call, so that the
  * frames being walked, and our cursor among them, outlast the later batches. */
 #include "jdk/binding.h"
+#include "vm/boot_members.h"
 #include "vm/call.h"
 #include "vm/exception.h"
 #include "vm/frame.h"
@@ -30,7 +31,7 @@ static bool belongs_to_walker(const struct class *class)
 {
     const struct class *walker = known_classes[KNOWN_abstract_walker];
     return class == walker || class->super == walker ||
-           (class->name == SYMBOL("java/lang/StackWalker") && class->loader == boot_loader);
+           is_boot_class(class, SYMBOL("java/lang/StackWalker"));
 }
 
 static void fill_frame_info(struct thread *thread, struct object *info,

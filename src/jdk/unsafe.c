@@ -1,5 +1,6 @@
 /* jdk.internal.misc.Unsafe. An address is a base object and an offset; with a null base the offset
  * is absolute. Java has checked the arguments of the methods whose names end in 0. */
+#include "base/text.h"
 #include "jdk/binding.h"
 #include "vm/exception.h"
 #include "vm/java_string.h"
@@ -276,9 +277,9 @@ BUILTIN(define_class)
         return NOTHING;
     }
     SCRATCH_ARENA(arena);
-    char *name = arguments[1].reference ? string_to_utf8(arguments[1].reference) : NULL;
-    for (char *dot = name; dot && (dot = strchr(dot, '.'));)
-        *dot = '/';
+    char *name = arguments[1].reference
+                     ? text_replace(string_to_utf8(arguments[1].reference), '.', '/')
+                     : NULL;
     struct class_definition definition = {
         .loader = loader_of(thread, arguments[5].reference),
         .name = name,

@@ -1,15 +1,12 @@
 /* The classes that have no class file: primitives and arrays. An array class belongs to the loader
  * and the package of its element. */
 #include "base/vector.h"
+#include "classfile/names.h"
 #include "vm/class_construction.h"
 #include "vm/exception.h"
 #include "vm/mm/roots.h"
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MAX_DIMENSIONS = 255
-};
 
 struct class *primitive_classes[JAVA_TYPE_COUNT];
 struct class *primitive_array_classes[JAVA_TYPE_COUNT];
@@ -83,7 +80,7 @@ struct class *class_array_of(struct thread *thread, struct class *element)
     if (LIKELY(array))
         return array;
     if (element == primitive_classes[JAVA_VOID] ||
-        (class_is_array(element) && strspn(element->name->text, "[") >= MAX_DIMENSIONS)) {
+        (class_is_array(element) && strspn(element->name->text, "[") >= MAX_ARRAY_DIMENSIONS)) {
         throw_new(thread, "java/lang/IllegalArgumentException", NULL);
         return NULL;
     }

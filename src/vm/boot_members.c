@@ -4,7 +4,7 @@
 
 bool extends_boot_class(const struct class *class, const struct symbol *name)
 {
-    while (class && !(class->name == name && class->loader == boot_loader))
+    while (class && !is_boot_class(class, name))
         class = class->super;
     return class;
 }
@@ -12,8 +12,7 @@ bool extends_boot_class(const struct class *class, const struct symbol *name)
 bool is_boot_method(const struct method *method, const struct symbol *class_name,
                     const struct symbol *name)
 {
-    return method->name == name && method->holder->name == class_name &&
-           method->holder->loader == boot_loader;
+    return method->name == name && is_boot_class(method->holder, class_name);
 }
 
 bool method_is_call_carrier(const struct method *method)

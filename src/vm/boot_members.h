@@ -2,6 +2,12 @@
 #pragma once
 
 #include "vm/class.h"
+#include "vm/loader.h"
+
+static inline bool is_boot_class(const struct class *class, const struct symbol *name)
+{
+    return class->name == name && class->loader == boot_loader;
+}
 
 /* Whether it is the named class or a subclass of it. */
 bool extends_boot_class(const struct class *class, const struct symbol *name);

@@ -1,4 +1,5 @@
 /* Looking things up in a class. */
+#include "base/text.h"
 #include "vm/class_attributes.h"
 #include "vm/class_construction.h"
 #include "vm/dispatch.h"
@@ -26,8 +27,7 @@ const char *class_external_name(const struct class *class)
     if (class->external_name)
         return class->external_name;
     char *name = loader_allocate(class->loader, class->name->length + 1);
-    for (uint32_t i = 0; i < class->name->length; i++)
-        name[i] = (char)(class->name->text[i] == '/' ? '.' : class->name->text[i]);
+    text_replace(memcpy(name, class->name->text, class->name->length), '/', '.');
     if (class_bottom_element(class)->is_hidden)
         *strrchr(name, '+') = '/';
     ((struct class *)class)->external_name = name;

@@ -6,8 +6,11 @@ static const struct {
     const char *name;
     uint16_t major_version;
 } first_versions[] = {
-    {"Signature", 49},   {"EnclosingMethod", 49},     {"NestHost", 55},
-    {"NestMembers", 55}, {"PermittedSubclasses", 61},
+    {"Signature", VERSION_JAVA_5},
+    {"EnclosingMethod", VERSION_JAVA_5},
+    {"NestHost", VERSION_JAVA_11},
+    {"NestMembers", VERSION_JAVA_11},
+    {"PermittedSubclasses", VERSION_JAVA_17},
 };
 
 struct attribute class_attribute(const struct class *class, const char *name)

@@ -1,5 +1,7 @@
 /* Finding a class by its name: in a dictionary, on the boot path, or by asking a ClassLoader.
  * No lock of the VM's is held while a class loads; threads that race agree in the dictionary. */
+#include "base/text.h"
+#include "classfile/names.h"
 #include "vm/boot_path.h"
 #include "vm/call.h"
 #include "vm/class_construction.h"
@@ -53,9 +55,7 @@ void loader_unlock(struct thread *thread, handle lock)
 static struct class *call_load_class(struct thread *thread, struct loader *loader,
                                      const struct symbol *name)
 {
-    char *dotted = duplicate_text(name->text);
-    for (char *slash = dotted; (slash = strchr(slash, '/'));)
-        *slash = '.';
+    char *dotted = text_replace(duplicate_text(name->text), '/', '.');
     handle argument = handle_create(thread, string_from_utf8(thread, dotted));
     free(dotted);
     if (!*argument)
@@ -93,7 +93,7 @@ static size_t parse_array_name(struct symbol_holder *holder, const struct symbol
     const char *element = name->text + dimensions;
     *primitive = NULL;
     *element_name = NULL;
-    if (dimensions > UINT8_MAX)
+    if (dimensions > MAX_ARRAY_DIMENSIONS)
         return 0;
     if (rest == 1 && strchr("ZBCSIJFD", *element))
         *primitive = primitive_classes[java_type_of(*element)];

@@ -1,5 +1,6 @@
 /* The life of a struct loader: see loader.h. */
 #include "base/options.h"
+#include "vm/boot_members.h"
 #include "vm/class_construction.h"
 #include "vm/compiler_hooks.h"
 #include "vm/dictionary.h"
@@ -62,11 +63,6 @@ struct loader *loader_create_for_hidden_class(struct thread *thread, struct load
     return loader;
 }
 
-static bool is_instance_of_boot_class(const struct object *object, const struct symbol *name)
-{
-    return object_class(object)->name == name && object_class(object)->loader == boot_loader;
-}
-
 struct loader *loader_of(struct thread *thread, struct object *class_loader)
 {
     if (!class_loader)
@@ -77,15 +73,15 @@ struct loader *loader_of(struct thread *thread, struct object *class_loader)
         return *address;
 
     struct loader *resolver = NULL;
-    if (is_instance_of_boot_class(class_loader,
-                                  SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
+    if (is_boot_class(object_class(class_loader),
+                      SYMBOL("jdk/internal/reflect/DelegatingClassLoader")))
         resolver =
             loader_of(thread, load_reference(class_loader, offsets.class_loader_parent_loader))
                 ->resolver;
-    bool is_platform = is_instance_of_boot_class(
-        class_loader, SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
-    bool is_application = is_instance_of_boot_class(
-        class_loader, SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
+    bool is_platform = is_boot_class(
+        object_class(class_loader), SYMBOL("jdk/internal/loader/ClassLoaders$PlatformClassLoader"));
+    bool is_application = is_boot_class(object_class(class_loader),
+                                        SYMBOL("jdk/internal/loader/ClassLoaders$AppClassLoader"));
 
     pthread_mutex_lock(&tables_mutex);
     if (!*address) {

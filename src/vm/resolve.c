@@ -23,7 +23,6 @@ enum {
     TAG_FAILURE = 1,
     TAG_SITE = 2,
     TAG_MASK = 3,
-    FIRST_VERSION_WITH_STRICT_FINALS = 53,
 };
 
 /* A call that Java has linked to an adapter. */
@@ -158,8 +157,7 @@ static bool check_final_store(struct thread *thread, const struct method *user,
                              kind, class_external_name(named_class), field->name->text,
                              class_external_name(user->holder));
     const struct symbol *initializer = is_static ? SYMBOL("<clinit>") : SYMBOL("<init>");
-    if (user->name == initializer ||
-        user->holder->file->major_version < FIRST_VERSION_WITH_STRICT_FINALS)
+    if (user->name == initializer || user->holder->file->major_version < VERSION_JAVA_9)
         return true;
     return LINKAGE_ERROR(thread, IllegalAccessError,
                          "Update to %s final field %s.%s attempted from a different method (%s) "

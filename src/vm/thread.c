@@ -64,9 +64,8 @@ static void add_to_list(struct thread *thread)
 
 struct thread *thread_create(struct thread *parent, size_t stack_size)
 {
-    size_t interpreter_size = usable_stack_size(stack_size) / 2 * 3;
-    if (interpreter_size > LARGEST_INTERPRETER_STACK)
-        interpreter_size = LARGEST_INTERPRETER_STACK;
+    size_t interpreter_size =
+        smaller(usable_stack_size(stack_size) / 2 * 3, LARGEST_INTERPRETER_STACK);
     size_t size = SIGNAL_STACK_SIZE + HANDLE_AREA_SIZE + interpreter_size + INTERPRETER_SLACK;
     char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

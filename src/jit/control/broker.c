@@ -9,6 +9,7 @@
 #include "jit/control/task.h"
 #include "jit/method_record.h"
 #include "jit/runtime/compiled_code.h"
+#include "vm/boot_members.h"
 #include "vm/compiler_hooks.h"
 #include "vm/loader.h"
 #include "vm/mm/roots.h"
@@ -59,13 +60,6 @@ enum level broker_top_level(void)
     if (!options.use_compiler || options.threshold_scaling == 0)
         return LEVEL_INTERPRETER;
     return options.tiered_compilation ? (enum level)options.stop_at_level : LEVEL_OPTIMIZED;
-}
-
-static bool is_boot_method(const struct method *method, const struct symbol *class,
-                           const struct symbol *name)
-{
-    return method->name == name && method->holder->name == class &&
-           method->holder->loader == boot_loader;
 }
 
 /* The interpreter registers finalizers in Object's constructor, and access control reads the locals

@@ -15,13 +15,6 @@ static char *read_name(struct arena *arena, const char **text)
     return read_until(arena, text, PATTERN_SEPARATORS "(");
 }
 
-static char *with_slashes(char *name)
-{
-    for (char *dot = name; (dot = strchr(dot, '.'));)
-        *dot = '/';
-    return name;
-}
-
 static const char *parse_name(char *text, struct name_pattern *pattern)
 {
     if (!*text)
@@ -66,11 +59,12 @@ const char *method_pattern_read(struct arena *arena, const char **text,
     const char *after_separators = *text + strspn(*text, PATTERN_SEPARATORS);
     if (*after_separators == '(') {
         *text = after_separators;
-        pattern->descriptor_prefix = with_slashes(read_until(arena, text, PATTERN_SEPARATORS));
+        pattern->descriptor_prefix =
+            text_replace(read_until(arena, text, PATTERN_SEPARATORS), '.', '/');
         if (strchr(pattern->descriptor_prefix, '*'))
             return "a descriptor cannot hold a *; leave its end out instead";
     }
-    return parse_name(with_slashes(class), &pattern->class)
+    return parse_name(text_replace(class, '.', '/'), &pattern->class)
                ?: parse_method_name(name, &pattern->name);
 }
 
