@@ -1,6 +1,7 @@
 /* What java.lang.Class asks about a class's relatives: interfaces, nest, inner and outer classes,
  * and permitted subclasses. */
 #include "jdk/class_natives.h"
+#include "vm/access.h"
 #include "vm/class_attributes.h"
 #include "vm/class_description.h"
 #include "vm/exception.h"

@@ -75,7 +75,7 @@ static void set_field(struct thread *thread, handle member_name, struct field *f
                       bool is_setter)
 {
     int32_t flags = (field->access & FIELD_MODIFIERS) | IS_FIELD |
-                    (field_is_trusted_final(field) ? IS_TRUSTED_FINAL : 0);
+                    (field_refuses_reflective_writes(field) ? IS_TRUSTED_FINAL : 0);
     enum reference_kind kind = field->access & ACCESS_STATIC ? KIND_GET_STATIC : KIND_GET_FIELD;
     if (is_setter)
         kind += KIND_PUT_FIELD - KIND_GET_FIELD;

@@ -39,7 +39,7 @@ EXPORT const char *JVM_GetClassNameUTF(JNIEnv *env, jclass mirror)
     return (class->file ? class->file->name : class->name)->text;
 }
 
-/* All the texts here are symbols, which are permanent. */
+/* All the texts here are symbols, which the class holds. */
 EXPORT void JVM_ReleaseUTF(UNUSED const char *text)
 {
 }

@@ -1,4 +1,4 @@
-/* The system properties and arguments that the VM reports to it. */
+/* The system properties and arguments that the VM reports to the class library. */
 #include "base/jdk_release.h"
 #include "base/options.h"
 #include "base/text.h"

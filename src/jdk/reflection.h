@@ -16,7 +16,7 @@ static inline bool method_is_constructor(const struct method *method)
 }
 
 /* Whether the class library must refuse to change the field, even through reflection. */
-static inline bool field_is_trusted_final(const struct field *field)
+static inline bool field_refuses_reflective_writes(const struct field *field)
 {
     return field->access & ACCESS_FINAL &&
            (field->access & ACCESS_STATIC || field->holder->is_hidden ||

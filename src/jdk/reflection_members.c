@@ -65,7 +65,7 @@ static bool fill_executable(struct thread *thread, handle object, const struct m
     struct attribute table = method->info->attributes;
     FIELD(int32_t, *object, EXECUTABLE_OFFSET(*object, slot)) = (int32_t)(method - holder->methods);
     FIELD(int32_t, *object, EXECUTABLE_OFFSET(*object, modifiers)) =
-        (method->info ? method->info->access : method->access) & METHOD_MODIFIERS;
+        method->info->access & METHOD_MODIFIERS;
     /* Chosen first, because making the values may move the object. */
     uint32_t parameters = EXECUTABLE_OFFSET(*object, parameters);
     uint32_t exceptions = EXECUTABLE_OFFSET(*object, exceptions);
@@ -115,7 +115,8 @@ struct object *reflect_field(struct thread *thread, struct field *field)
     struct attribute table = field->info->attributes;
     FIELD(int32_t, *object, offsets.reflected_field_slot) = (int32_t)(field - holder->fields);
     FIELD(int32_t, *object, offsets.reflected_field_modifiers) = field->access & FIELD_MODIFIERS;
-    FIELD(bool, *object, offsets.reflected_field_trusted_final) = field_is_trusted_final(field);
+    FIELD(bool, *object, offsets.reflected_field_trusted_final) =
+        field_refuses_reflective_writes(field);
     bool filled = fill_field(thread, object, offsets.reflected_field_class, *holder->mirror) &&
                   fill_field(thread, object, offsets.reflected_field_name,
                              string_intern_symbol(thread, field->name)) &&
@@ -271,7 +272,7 @@ EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable)
     return (jobjectArray)array;
 }
 
-static jbyteArray class_attribute(JNIEnv *env, jclass mirror, const char *name)
+static jbyteArray class_attribute_bytes(JNIEnv *env, jclass mirror, const char *name)
 {
     ENTER_VM(env);
     const struct class *class = class_from_jni(mirror);
@@ -282,12 +283,12 @@ static jbyteArray class_attribute(JNIEnv *env, jclass mirror, const char *name)
 
 EXPORT jbyteArray JVM_GetClassAnnotations(JNIEnv *env, jclass mirror)
 {
-    return class_attribute(env, mirror, annotations);
+    return class_attribute_bytes(env, mirror, annotations);
 }
 
 EXPORT jbyteArray JVM_GetClassTypeAnnotations(JNIEnv *env, jclass mirror)
 {
-    return class_attribute(env, mirror, type_annotations);
+    return class_attribute_bytes(env, mirror, type_annotations);
 }
 
 EXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject reflected)

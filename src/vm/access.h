@@ -17,3 +17,7 @@ bool check_field_access(struct thread *thread, struct class *accessor,
  * with what the manager throws. */
 bool check_package_access(struct thread *thread, const struct class *accessor,
                           const struct class *class);
+
+/* Never null: a class with an invalid host is its own. Only a VirtualMachineError is left pending.
+ * May collect. */
+struct class *class_nest_host(struct thread *thread, struct class *class);

@@ -63,7 +63,7 @@ struct compiler_hooks {
     void (*describe_code)(const void *address, FILE *stream);
     /* The time spent compiling so far, for CompilationMXBean. May be null. */
     int64_t (*compilation_nanoseconds)(void);
-    /* Once Java code can run in any thread: starts the compiler's threads. May collect. */
+    /* Once Java code can run in any thread: lets compiling begin. May collect. */
     void (*start)(struct thread *thread);
 };
 

@@ -2,6 +2,7 @@
  * section 5.3.4) on what it may yet answer. */
 #pragma once
 
+#include "base/text.h"
 #include "vm/loader.h"
 
 /* Null if absent. Never collects, and may be called in either state. */
@@ -25,5 +26,5 @@ void dictionary_forget_dead_loaders(struct loader *loader);
 /* Only the boot and platform loaders may define such a class, so its name means one class. */
 static inline bool is_reserved_name(const char *name)
 {
-    return __builtin_strncmp(name, "java/", 5) == 0;
+    return text_after(name, "java/");
 }

@@ -9,7 +9,8 @@
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
 
-struct method *class_overrider(const struct class *class, uint32_t vtable_index)
+/* The method of `class` that takes the place of its superclass's vtable entry, or null. */
+static struct method *class_overrider(const struct class *class, uint32_t vtable_index)
 {
     const struct method *inherited = class->super->vtable[vtable_index];
     struct method *method = class_declared_method(class, inherited->name, inherited->descriptor);

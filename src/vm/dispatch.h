@@ -18,9 +18,6 @@ struct inherited_method find_in_superinterfaces(const struct class *class,
  * default methods conflict. */
 struct method *method_select_uncached(const struct class *receiver, struct method *method);
 
-/* The method of `class` that takes the place of its superclass's vtable entry, or null. */
-struct method *class_overrider(const struct class *class, uint32_t vtable_index);
-
 /* Throws IncompatibleClassChangeError, which names the default methods. May collect. */
 void throw_conflicting_defaults(struct thread *thread, const struct class *class,
                                 const struct method *method);

@@ -9,6 +9,7 @@
 #include "vm/mm/roots.h"
 #include "vm/safepoint.h"
 #include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
@@ -54,8 +55,7 @@ static bool store_constant_values(struct thread *thread, struct class *class)
             FIELD(uint8_t, *class->mirror, field->offset) = value->int_value & 1;
         } else {
             /* Little-endian: a narrower type takes the low bytes. */
-            __builtin_memcpy((char *)*class->mirror + field->offset, value,
-                             java_types[field->type].size);
+            memcpy((char *)*class->mirror + field->offset, value, java_types[field->type].size);
         }
     }
     return true;

@@ -29,8 +29,7 @@ struct field *resolve_field_in(struct thread *thread, struct class *accessor,
     return LINKAGE_ERROR(
         thread, LinkageError,
         "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s "
-        "of "
-        "the current class, %s, and the class loader %s for the field's defining %s, %s, have "
+        "of the current class, %s, and the class loader %s for the field's defining %s, %s, have "
         "different Class objects for type %s (%s; %s)",
         name->text, describe_name(text, type->text, type->length),
         describe_loader(text, accessor->loader), class_external_name(accessor),

@@ -61,7 +61,3 @@ struct field *resolve_field_in(struct thread *thread, struct class *accessor,
                                const struct symbol *descriptor);
 /* The signature-polymorphic method of that name that `class` has or inherits, or null. */
 struct method *find_polymorphic_method(const struct class *class, const struct symbol *name);
-
-/* Never null: a class with an invalid host is its own. Only a VirtualMachineError is left pending.
- * May collect. */
-struct class *class_nest_host(struct thread *thread, struct class *class);

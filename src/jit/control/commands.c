@@ -91,7 +91,8 @@ static const char *add_options(struct command_list *list, const struct method_pa
     return error;
 }
 
-const char *commands_add(struct command_list *list, const char *line, FILE *output)
+/* Returns null, or what is wrong. */
+static const char *add_command(struct command_list *list, const char *line, FILE *output)
 {
     const char *name = read_word(&list->arena, &line);
     if (strcasecmp(name, "quiet") == 0) {
@@ -123,7 +124,7 @@ void commands_add_lines(struct command_list *list, const char *text, const char 
     for (int number = 1; *text; number++) {
         text += strspn(text, " \t");
         const char *line = text_copy(&list->arena, text, strcspn(text, "#\r\n"));
-        const char *error = *line ? commands_add(list, line, output) : NULL;
+        const char *error = *line ? add_command(list, line, output) : NULL;
         if (error)
             fprintf(output,
                     "CompileCommand: An error occurred during parsing\n"

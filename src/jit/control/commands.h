@@ -18,10 +18,8 @@ struct command_list {
 /* The command line's. Written while the VM starts. */
 extern struct command_list compile_commands;
 
-/* Adds one command, and echoes it on `output` unless the list is quiet. Returns null, or what is
- * wrong. */
-const char *commands_add(struct command_list *list, const char *line, FILE *output);
-/* Adds a command from each line. Errors go to `output`, under the name `source`. */
+/* Adds a command from each line. It is echoed on `output` unless the list is quiet, and errors go
+ * there under the name `source`. */
 void commands_add_lines(struct command_list *list, const char *text, const char *source,
                         FILE *output);
 /* Reads the options into compile_commands. */
