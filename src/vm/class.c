@@ -112,15 +112,23 @@ struct method *class_find_method(const struct class *class, const struct symbol 
     return find_in_superinterfaces(class, name, descriptor).method;
 }
 
+/* An interface lists its superinterfaces in the order of the search. */
+static struct field *find_interface_field(const struct class *interface, const struct symbol *name,
+                                          const struct symbol *descriptor)
+{
+    struct field *field = class_declared_field(interface, name, descriptor);
+    for (uint32_t i = 0; !field && i < interface->all_interface_count; i++)
+        field = class_declared_field(interface->all_interfaces[i], name, descriptor);
+    return field;
+}
+
 struct field *class_find_field(const struct class *class, const struct symbol *name,
                                const struct symbol *descriptor)
 {
     for (; class; class = class->super) {
         struct field *field = class_declared_field(class, name, descriptor);
-        /* The class's own interfaces come first in the list, in the order of the search. */
-        uint32_t inherited = class->super ? class->super->all_interface_count : 0;
-        for (uint32_t i = 0; !field && i < class->all_interface_count - inherited; i++)
-            field = class_declared_field(class->all_interfaces[i], name, descriptor);
+        for (uint32_t i = 0; !field && i < class->interface_count; i++)
+            field = find_interface_field(class->interfaces[i], name, descriptor);
         if (field)
             return field;
     }
