@@ -61,10 +61,20 @@ static bool store_constant_values(struct thread *thread, struct class *class)
     return true;
 }
 
-/* Those with default methods, each after its own superinterfaces. */
+static bool awaits_an_interface(const struct class *class)
+{
+    for (uint32_t i = 0; i < class->all_interface_count; i++)
+        if (class->all_interfaces[i]->declares_defaults &&
+            class->all_interfaces[i]->state != CLASS_INITIALIZED)
+            return true;
+    return false;
+}
+
+/* Those with default methods, each after its own superinterfaces. The paths to an interface can be
+ * exponentially many, so none is followed that leads to no work. */
 static bool initialize_interfaces(struct thread *thread, const struct class *class)
 {
-    for (uint32_t i = 0; i < class->interface_count; i++) {
+    for (uint32_t i = 0; i < class->interface_count && awaits_an_interface(class); i++) {
         struct class *interface = class->interfaces[i];
         if (!stack_check(thread) || !initialize_interfaces(thread, interface) ||
             (interface->declares_defaults && !class_initialize(thread, interface)))
