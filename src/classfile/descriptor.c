@@ -2,6 +2,7 @@
 #include "classfile/descriptor.h"
 
 #include "base/hash_table.h"
+#include "base/text.h"
 
 #include <alloca.h>
 #include <pthread.h>
@@ -53,10 +54,7 @@ const char *descriptor_result(const char *descriptor, uint32_t *slots)
 
 char *describe_name(struct arena *text, const char *name, size_t length)
 {
-    char *dotted = arena_allocate(text, length + 1);
-    for (size_t i = 0; i < length; i++)
-        dotted[i] = (char)(name[i] == '/' ? '.' : name[i]);
-    return dotted;
+    return text_replace(text_copy(text, name, length), '/', '.');
 }
 
 const char *describe_type(struct arena *text, const char *descriptor)

@@ -2,23 +2,16 @@
 #include "jit/facts.h"
 #include "vm/loader.h"
 
-static struct class *innermost_element(struct class *class)
-{
-    while (class_is_array(class))
-        class = class->element;
-    return class;
-}
-
 struct facts facts_checked(struct class *class)
 {
-    struct class *element = innermost_element(class);
+    const struct class *element = class_bottom_element(class);
     return (struct facts){.class = class,
                           .is_exact = element->is_primitive || element->access & ACCESS_FINAL};
 }
 
 struct facts facts_declared(struct class *class)
 {
-    if (!class || class_is_interface(innermost_element(class)))
+    if (!class || class_is_interface(class_bottom_element(class)))
         return facts_unknown(JAVA_REFERENCE);
     return facts_checked(class);
 }
@@ -76,7 +69,7 @@ enum answer facts_is_instance(struct facts facts, struct class *class)
         return YES;
     if (facts.is_exact)
         return NO;
-    bool may_share_subtypes = class_is_interface(innermost_element(class)) ||
-                              class_is_interface(innermost_element(facts.class));
+    bool may_share_subtypes = class_is_interface(class_bottom_element(class)) ||
+                              class_is_interface(class_bottom_element(facts.class));
     return may_share_subtypes || class_is_subtype(class, facts.class) ? MAYBE : NO;
 }

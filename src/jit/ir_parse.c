@@ -134,9 +134,7 @@ static struct class *class_named(struct reader *reader, const char *name)
     if (class)
         return class;
     struct thread *thread = reader->graph->compilation->thread;
-    char *internal = text_copy(reader->arena, name, strlen(name));
-    for (char *dot = internal; (dot = strchr(dot, '.'));)
-        *dot = '/';
+    char *internal = text_replace(arena_format(reader->arena, "%s", name), '.', '/');
     class = class_load(thread, reader->graph->method->holder->loader, symbol_of(internal));
     if (!class || !class_link(thread, class)) {
         thread->exception = NULL;

@@ -1,26 +1,10 @@
 /* Reading the attributes that relate a class to others. */
 #include "vm/class_attributes.h"
-#include <string.h>
-
-static const struct {
-    const char *name;
-    uint16_t major_version;
-} first_versions[] = {
-    {"Signature", VERSION_JAVA_5},
-    {"EnclosingMethod", VERSION_JAVA_5},
-    {"NestHost", VERSION_JAVA_11},
-    {"NestMembers", VERSION_JAVA_11},
-    {"PermittedSubclasses", VERSION_JAVA_17},
-};
 
 struct attribute class_attribute(const struct class *class, const char *name)
 {
     if (!class->file)
         return (struct attribute){0};
-    for (size_t i = 0; i < COUNT_OF(first_versions); i++)
-        if (class->file->major_version < first_versions[i].major_version &&
-            strcmp(name, first_versions[i].name) == 0)
-            return (struct attribute){0};
     return class_file_attribute(class->file, class->file->attributes, name);
 }
 

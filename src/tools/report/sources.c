@@ -30,9 +30,7 @@ static const char *source_name(const struct frame *frame)
         return NULL;
     const char *dot = strrchr(frame->class, '.');
     char *package = text_copy(&tool_arena, frame->class, dot ? dot + 1 - frame->class : 0);
-    for (char *at = package; (at = strchr(at, '.'));)
-        *at = '/';
-    return FORMAT("%s%s", package, frame->file);
+    return FORMAT("%s%s", text_replace(package, '.', '/'), frame->file);
 }
 
 static void read_lines(struct source *source, const struct frame *frame)
