@@ -33,6 +33,7 @@ EXTRA_DIST = src/jdk/exports.map docs examples scripts
 # Not plain "bench", which is also a target.
 EXTRA_DIST += bench/apps bench/compare bench/compute bench/features bench/harness bench/kernels
 EXTRA_DIST += bench/mechanisms
+EXTRA_DIST += CHANGELOG.md
 
 example: all
 	$(JDK)/bin/javac -d example-classes $(srcdir)/examples/Escapes.java
