@@ -32,6 +32,5 @@ libwinnow_a_SOURCES += src/jit/builder/library/ciphers.c
 libwinnow_a_SOURCES += src/jit/builder/library/digests.c
 libwinnow_a_SOURCES += src/jit/builder/library/text_coding.c
 libwinnow_a_SOURCES += src/jit/builder/library/text_search.c
-libwinnow_a_SOURCES += src/jit/builder/library_intrinsics.c
 libwinnow_a_SOURCES += src/jit/builder/fresh_contents.c
 libwinnow_a_SOURCES += src/jit/builder/fresh_loops.c
