@@ -31,7 +31,8 @@ static const struct foreign_options groups[] = {
     {FOREIGN_WARNED, "has no effect on Winnow",
      "MinRAMPercentage *RAMFraction OnOutOfMemoryError OnError "
      "CompileOnly MaxJavaStackTraceDepth "
-     "StackTraceInThrowable -Xcheck:jni -Xrs"},
+     "StackTraceInThrowable -Xcheck:jni -Xrs ReduceSignalUsage ShowHiddenFrames "
+     "PrintClassHistogram PrintConcurrentLocks HeapDump*FullGC"},
 
     /* The choice of collector, and its tuning. */
     {FOREIGN_ACCEPTED, NULL,
@@ -45,7 +46,12 @@ static const struct foreign_options groups[] = {
      "ResizeTLAB TLABSize AlwaysPreTouch UseNUMA UseLargePages LargePageSizeInBytes "
      "UseTransparentHugePages UseCompressedOops UseCompressedClassPointers "
      "*MetaspaceSize CompressedClassSpaceSize *PermSize ClassUnloading -Xnoclassgc -Xmaxf* "
-     "-Xminf*"},
+     "-Xminf* AggressiveHeap *ActAsServerClassMachine PretenureSizeThreshold UseCondCardMark "
+     "MaxGCMinorPauseMillis *GenerationSizeIncrement MinHeapDeltaBytes ShrinkHeapInSteps "
+     "StringDeduplication* ClassUnloadingWithConcurrentMark TrimNativeHeapInterval"},
+    /* The layout of objects. */
+    {FOREIGN_ACCEPTED, NULL,
+     "CompactStrings ObjectAlignmentInBytes EnableContended ContendedPaddingWidth"},
     /* HotSpot's compilers and locks. */
     {FOREIGN_ACCEPTED, NULL,
      "Tier[0-4]* CICompilerCountPerCPU "
@@ -54,7 +60,10 @@ static const struct foreign_options groups[] = {
      "UseSuperWord UseSSE UseCountedLoopSafepoints LoopUnrollLimit "
      "DebugNonSafepoints PreserveFramePointer OmitStackTraceInFastThrow UseBiasedLocking "
      "BiasedLockingStartupDelay RestrictContended GuaranteedSafepointInterval UseThreadPriorities "
-     "ThreadPriorityPolicy CompilerThreadStackSize VMThreadStackSize"},
+     "ThreadPriorityPolicy CompilerThreadStackSize VMThreadStackSize *CodeHeapSize "
+     "NmethodSweepActivity UseCounterDecay PerBytecode* MaxTrivialSize MaxNodeLimit "
+     "NodeLimitFudgeFactor LoopStripMiningIter* AllocatePrefetch* UseVectorCmov UseFMA UseAES "
+     "UseSHA Use*Intrinsics UseFastUnorderedTimeStamps Stack*Pages"},
     /* Class data sharing, logs and diagnostics. */
     {FOREIGN_ACCEPTED, NULL,
      "-Xshare:auto -Xshare:on -Xshare:off SharedArchiveFile ArchiveClassesAtExit UseSharedSpaces "

@@ -5,6 +5,7 @@
 #include "base/option_values.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -139,8 +140,8 @@ static const char *usage_of(const struct option_description *option)
 
 static char *describe_unknown(const char *name)
 {
-    /* When half of the letters must change, a suggestion misleads. */
-    struct suggestion suggestion = {name, NULL, strlen(name) / 2};
+    /* When more than a third of the letters must change, a suggestion misleads. */
+    struct suggestion suggestion = {name, NULL, strlen(name) / 3 + 1};
     size_t count = 0;
     const struct option_description *all = options_all(&count);
     for (size_t i = 0; i < count; i++)
@@ -151,7 +152,10 @@ static char *describe_unknown(const char *name)
         const char *prefix = prefixed_forms[i].prefix;
         const char *value = name + strnlen(name, strlen(prefix));
         const char *mended = arena_format(&storage, "%s%s", prefix, value);
-        if (text_distance(name, mended) <= strlen(prefix) / 3 && strlen(prefix) > 2)
+        /* Much resembles a short prefix, so a size must follow it. */
+        bool has_fit_value = strlen(prefix) > strlen("-Xmx") || isdigit((unsigned char)*value);
+        if (text_distance(name, mended) <= strlen(prefix) / 3 && strlen(prefix) > 2 &&
+            has_fit_value)
             consider(&suggestion, mended, mended);
     }
     if (suggestion.nearest)

@@ -110,9 +110,9 @@ Test(options, the_environment_surrounds_the_command_line)
 
 Test(options, meaningless_ones_are_accepted)
 {
-    cr_assert(
-        parse("-XX:+UseG1GC -XX:G1HeapRegionSize=4m -Xshare:off -Xlog:gc*:file=gc.log exit "
-              "-XX:+UnlockExperimentalVMOptions -XX:MaxMetaspaceSize=1g -XX:-FlightRecorder"));
+    cr_assert(parse("-XX:+UseG1GC -XX:G1HeapRegionSize=4m -Xshare:off -Xlog:gc*:file=gc.log exit "
+                    "-XX:+UnlockExperimentalVMOptions -XX:MaxMetaspaceSize=1g -XX:-FlightRecorder "
+                    "-XX:+UseCondCardMark -XX:ProfiledCodeHeapSize=100m -XX:-CompactStrings"));
     cr_assert_str_empty(messages);
     cr_assert(parse("-Xcheck:jni"));
     cr_assert(strstr(messages, "-Xcheck:jni has no effect"));
@@ -131,6 +131,8 @@ Test(options, errors_say_what_to_do)
         {"-XX:MaxHeapSise=1g", "did you mean -XX:MaxHeapSize=VALUE?"},
         {"-Xbacth", "did you mean -Xbatch?"},
         {"-xmx1g", "did you mean -Xmx1g?"},
+        {"-Xinternalversion", "winnow --help lists them"},
+        {"-XX:+VerifySharedSpaces", "winnow --help lists them"},
         {"--add-opems=a/b=c", "did you mean --add-opens=a/b=c?"},
         {"-XX:+Quux", "winnow --help"},
         {"-XX:", "unknown option"},
