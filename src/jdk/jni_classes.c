@@ -81,16 +81,13 @@ jclass jni_FindClass(JNIEnv *env, const char *name)
 jclass jni_GetSuperclass(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(env);
-    const struct class *class = class_from_jni(mirror);
-    return class_is_interface(class) || class->is_primitive ? NULL
-                                                            : class_to_jni(thread, class->super);
+    return to_jni(thread, class_super_mirror(class_from_jni(mirror)));
 }
 
 jboolean jni_IsAssignableFrom(JNIEnv *env, jclass sub_mirror, jclass super_mirror)
 {
     ENTER_VM(env);
-    const struct class *sub = class_from_jni(sub_mirror), *super = class_from_jni(super_mirror);
-    return sub->is_primitive || super->is_primitive ? sub == super : class_is_subtype(sub, super);
+    return class_is_subtype(class_from_jni(sub_mirror), class_from_jni(super_mirror));
 }
 
 jclass jni_GetObjectClass(JNIEnv *env, jobject object)

@@ -2,6 +2,7 @@
  * is absolute. Java has checked the arguments of the methods whose names end in 0. */
 #include "base/text.h"
 #include "jdk/binding.h"
+#include "jdk/reflection.h"
 #include "vm/exception.h"
 #include "vm/java_string.h"
 #include "vm/loader.h"
@@ -258,13 +259,10 @@ BUILTIN(allocate_uninitialized)
     struct class *class = arguments[1].reference ? class_of_mirror(arguments[1].reference) : NULL;
     if (!class)
         throw_null_pointer(thread);
-    else if (class == known_classes[KNOWN_class])
-        throw_new(thread, "java/lang/IllegalAccessException", "java.lang.Class");
-    else if (!class->file || class->access & (ACCESS_ABSTRACT | ACCESS_INTERFACE))
-        throw_new(thread, "java/lang/InstantiationException", class->is_primitive ? NULL : "%s",
-                  class_external_name(class));
-    else if (class_initialize(thread, class))
-        return (union value){.reference = allocate_instance(thread, class)};
+    else if (class->is_primitive)
+        throw_new(thread, "java/lang/InstantiationException", NULL);
+    else
+        return (union value){.reference = instantiate(thread, class)};
     return NOTHING;
 }
 
