@@ -112,7 +112,7 @@ static void finish(struct task *task)
 static const char *reason_to_drop(const struct task *task)
 {
     if (task_is_cancelled(task))
-        return "cancelled by an invalidation";
+        return CANCELLED_BY_INVALIDATION;
     if (!task->is_blocking && task->stale_time < clock_nanoseconds(CLOCK_MONOTONIC))
         return "stale";
     return NULL;

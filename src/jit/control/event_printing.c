@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/options.h"
 #include "jit/control/broker.h"
-#include "jit/control/reports.h"
+#include "jit/control/listeners.h"
 #include "jit/event.h"
 #include "vm/mm/collector.h"
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Puts the parts of the JIT together. */
 #include "jit/control/jit.h"
 #include "jit/control/broker.h"
+#include "jit/control/listeners.h"
 #include "jit/control/policy.h"
-#include "jit/control/reports.h"
 #include "jit/runtime/compiled_code.h"
 
 void jit_initialize(void)

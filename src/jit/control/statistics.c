@@ -1,7 +1,7 @@
 /* Totals of the event stream, by level. */
 #include "base/clock.h"
 #include "base/options.h"
-#include "jit/control/reports.h"
+#include "jit/control/listeners.h"
 #include "jit/event.h"
 #include "vm/compiler_hooks.h"
 #include <inttypes.h>

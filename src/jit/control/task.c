@@ -76,7 +76,7 @@ static void print_assembly(const struct compilation *compilation, const struct c
 static const char *install(const struct task *task, struct compilation *compilation)
 {
     if (task_is_cancelled(task))
-        return "cancelled by an invalidation";
+        return CANCELLED_BY_INVALIDATION;
     struct compiled_code *code = NULL;
     enum install_result result = code_install(compilation, &code);
     if (result == INSTALL_STALE)

@@ -9,6 +9,8 @@
  * collect. */
 void task_run(struct thread *thread, const struct task *task, struct compilation *compilation);
 
+#define CANCELLED_BY_INVALIDATION "cancelled by an invalidation"
+
 /* Whether some of the method's code was invalidated after the task was made. */
 bool task_is_cancelled(const struct task *task);
 struct event task_event(const struct task *task, enum event_kind kind, const char *reason);

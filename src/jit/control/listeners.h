@@ -1,4 +1,4 @@
-/* What users and tests see of the event stream. */
+/* The listeners through which users see the event stream. */
 #pragma once
 
 #include "base/diagnostics.h"
