@@ -166,10 +166,11 @@ class MatrixTool(unittest.TestCase):
             self.assertAlmostEqual(found, value, 3)
 
     def test_intervals_of_many_runs_and_of_a_noisy_baseline(self) -> None:
-        self.show_times(([1, 100], [9, 11] * 8))
+        self.show_times(([1, 100], [9, 11] * 8), ([1, 1], [1, 1]))
         key = "wall_seconds", "Rays", "winnow"
         self.assertAlmostEqual(self.figure("mean_high", *key), 10 + 2.131 / 15 ** 0.5, 3)
         self.assertEqual(self.figure("ratio_high", *key), float("inf"))
+        self.assertEqual(self.figure("ratio_high", "wall_seconds", "", "winnow"), float("inf"))
 
     def test_text_stays_text(self) -> None:
         seen, word = self.folder / "seen", "$(touch x); * \\ \"é\"\n`id`"

@@ -100,6 +100,7 @@ static struct estimate geometric_mean(const struct summary *summary, enum metric
 {
     struct error_sum errors = {0};
     double logarithms = 0, count = 0;
+    bool is_unbounded = false;
     for (size_t row = 0; row < summary->record->workloads.count; row++) {
         const struct cell *cell = summary_cell(summary, metric, row, configuration);
         const struct cell *first = summary_cell(summary, metric, row, 0);
@@ -109,12 +110,15 @@ static struct estimate geometric_mean(const struct summary *summary, enum metric
             return unknown;
         logarithms += log(cell->ratio.value);
         count++;
+        is_unbounded |= isinf(cell->ratio.high);
         add_error(&errors, cell, 1 / cell->mean.value);
         add_error(&errors, first, 1 / first->mean.value);
     }
     if (count < 2)
         return unknown;
     double mean = exp(logarithms / count);
+    if (is_unbounded)
+        return (struct estimate){mean, 0, INFINITY};
     double factor = configuration ? exp(t_factor_of(errors) * sqrt(errors.variance) / count) : NAN;
     return (struct estimate){mean, mean / factor, mean * factor};
 }
