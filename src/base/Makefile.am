@@ -17,6 +17,7 @@ libwinnow_a_SOURCES += src/base/option_values.h
 libwinnow_a_SOURCES += src/base/options.c
 libwinnow_a_SOURCES += src/base/options.def
 libwinnow_a_SOURCES += src/base/options.h
+libwinnow_a_SOURCES += src/base/sparse_array.h
 libwinnow_a_SOURCES += src/base/symbol.c
 libwinnow_a_SOURCES += src/base/symbol.h
 libwinnow_a_SOURCES += src/base/text.c

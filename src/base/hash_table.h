@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 
-struct hash_entry {
+struct __attribute__((packed, aligned(4))) hash_entry {
     void *item;
     uint32_t hash;
 };

@@ -19,7 +19,7 @@ _Static_assert(ARENA_ALIGNMENT > sizeof(holder_count), "only a counted symbol is
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct arena storage;
-static struct hash_table symbols = {.arena = &storage};
+static struct hash_table symbols;
 
 static bool is_spelled(const void *item, const void *key)
 {

@@ -249,7 +249,7 @@ static void count_event(const struct event *event)
         return;
     for (int trap = 0; trap < TRAP_COUNT; trap++)
         if (strcmp(event->reason, trap_name(trap)) == 0)
-            method_record_of(event->method)->policy.trap_counts[trap]++;
+            method_record_of(event->method)->trap_counts[trap]++;
 }
 
 void white_box_count_events(void)
@@ -264,7 +264,7 @@ static union value get_trap_count(struct white_box_call *call)
     bool is_known = false;
     for (int trap = 0; trap < TRAP_COUNT; trap++) {
         if (!*reason || strcmp(reason, trap_name(trap)) == 0) {
-            count += state_of(call)->trap_counts[trap];
+            count += method_record_of(call->method)->trap_counts[trap];
             is_known = true;
         }
     }

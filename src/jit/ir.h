@@ -11,7 +11,7 @@
  * graph_apply_replacements updates the users in one sweep. Dense ids index the side tables. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/sparse_array.h"
 #include "vm/class.h"
 #include <stdio.h>
 

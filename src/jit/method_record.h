@@ -16,7 +16,8 @@ struct method_record {
     bool has_shared_loop; /* That graph calls its callers' objects, of many classes, in a loop. */
     struct compiled_code *code; /* All that is in use, for any entry. The runtime's. */
     struct logged_trap *_Atomic speculation_log;
-    struct method_record *next; /* Among all records. */
+    struct method_record *next;     /* Among all records. */
+    _Atomic uint32_t trap_counts[]; /* By trap, with -XX:+WhiteBoxAPI only. */
 };
 
 /* Thread-safe, in either state; never collects. */

@@ -3,6 +3,7 @@
 #include "vm/call.h"
 #include "vm/class_description.h"
 #include "vm/exception.h"
+#include "vm/interpreter.h"
 #include "vm/java_string.h"
 #include "vm/mm/barrier.h"
 #include "vm/mm/observer.h"
@@ -94,8 +95,10 @@ static bool run_initializer(struct thread *thread, struct class *class)
     if (allocation_observer)
         allocation_observer->class_initializing(thread, class);
     struct method *initializer = class_declared_method(class, SYMBOL("<clinit>"), SYMBOL("()V"));
-    if (initializer && initializer->access & ACCESS_STATIC)
+    if (initializer && initializer->access & ACCESS_STATIC) {
         call_method(thread, initializer, &(union value){0});
+        interpreter_forget_initializer(initializer);
+    }
     return !thread->exception;
 }
 

@@ -42,3 +42,6 @@ union value interpreter_resume(struct thread *thread);
  * hot. It polls and checks the stack first, so compiled code whose own check fails comes here. */
 union value interpreter_enter(struct thread *thread, struct method *method,
                               const union value *arguments);
+
+/* Frees the steps of a class initializer that has ended. */
+void interpreter_forget_initializer(struct method *initializer);

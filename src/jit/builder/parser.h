@@ -24,7 +24,7 @@ struct builder {
     struct hash_table block_maps;
     struct node *marked_condition; /* The last given to Markers.probability, and its chance. */
     float marked_probability;
-    VECTOR(struct prediction) predictions; /* By node id. */
+    SPARSE_ARRAY(struct prediction) predictions; /* By node id. */
 };
 
 /* A place that control has reached, and from which it has yet to go on. */

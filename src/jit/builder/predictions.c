@@ -21,9 +21,7 @@ struct prediction {
 
 static struct prediction *prediction_of(struct builder *builder, const struct node *node)
 {
-    while (builder->predictions.count <= node->id)
-        VECTOR_PUSH(builder->graph->scratch, &builder->predictions, {0});
-    return &builder->predictions.items[node->id];
+    return SPARSE_AT(builder->graph->scratch, &builder->predictions, node->id);
 }
 
 static struct node *predict(struct builder *builder, struct node *node)

@@ -26,6 +26,5 @@ struct policy_state {
 
     /* WhiteBox's. */
     bool forces_inlining, forbids_inlining;
-    _Atomic uint32_t trap_counts[TRAP_COUNT];
     uint32_t optimizations, removed_allocations;
 };

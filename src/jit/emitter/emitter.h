@@ -17,7 +17,7 @@ struct emitter {
     bool is_literal;       /* Folds no object and assumes nothing: for summaries. */
     bool expands_division; /* Done last, as it hides the quotient's range. */
     struct hash_table values;
-    VECTOR(struct knowledge) knowledge; /* By node id. */
+    SPARSE_ARRAY(struct knowledge) knowledge; /* By node id. */
 };
 
 struct emitter emitter_create(struct graph *graph);

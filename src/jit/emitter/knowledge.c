@@ -26,16 +26,13 @@ struct relation {
 
 static struct knowledge knowledge_of(const struct emitter *emitter, const struct node *node)
 {
-    return emitter->block && node->id < emitter->knowledge.count
-               ? emitter->knowledge.items[node->id]
-               : (struct knowledge){0};
+    const struct knowledge *known = SPARSE_FIND(&emitter->knowledge, node->id);
+    return emitter->block && known ? *known : (struct knowledge){0};
 }
 
 static struct knowledge *knowledge_slot(struct emitter *emitter, const struct node *node)
 {
-    while (emitter->knowledge.count <= node->id)
-        VECTOR_PUSH(emitter->graph->scratch, &emitter->knowledge, {0});
-    return &emitter->knowledge.items[node->id];
+    return SPARSE_AT(emitter->graph->scratch, &emitter->knowledge, node->id);
 }
 
 static struct facts facts_in(const struct emitter *emitter, const struct node *node,

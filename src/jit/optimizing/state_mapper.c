@@ -4,9 +4,7 @@
 
 static struct mapped_state *entry_of(struct state_mapper *mapper, const struct node *node)
 {
-    while (mapper->known.count <= node->id)
-        VECTOR_PUSH(mapper->graph->scratch, &mapper->known, {0});
-    return &mapper->known.items[node->id];
+    return SPARSE_AT(mapper->graph->scratch, &mapper->known, node->id);
 }
 
 static struct node *map_input(struct state_mapper *mapper, const struct node *holder,

@@ -8,7 +8,7 @@ struct state_mapper {
     /* Called for each value that is not a constant. `is_lock` tells that it stands for a lock. */
     struct node *(*map)(struct state_mapper *self, struct node *value, bool is_lock);
     uint32_t version; /* Results are reused until the owner increases this. */
-    VECTOR(struct mapped_state {
+    SPARSE_ARRAY(struct mapped_state {
         struct node *result;
         uint32_t version;
     })

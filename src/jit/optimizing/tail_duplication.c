@@ -27,16 +27,14 @@ struct duplication {
     struct state_mapper mapper;
     struct block *current;
     uint32_t old_block_count;
-    bool *is_duplicated;                       /* By block id. */
-    VECTOR(struct translation *) translations; /* By block id. */
+    bool *is_duplicated;                             /* By block id. */
+    SPARSE_ARRAY(struct translation *) translations; /* By block id. */
 };
 
 static struct translation **translation_of(struct duplication *duplication,
                                            const struct block *block)
 {
-    while (duplication->translations.count <= block->id)
-        VECTOR_PUSH(duplication->mapper.graph->scratch, &duplication->translations, NULL);
-    return &duplication->translations.items[block->id];
+    return SPARSE_AT(duplication->mapper.graph->scratch, &duplication->translations, block->id);
 }
 
 static bool was_duplicated(const struct duplication *duplication, const struct block *block)

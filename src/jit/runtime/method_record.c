@@ -1,4 +1,5 @@
 /* The records of methods, and their speculation logs: see method_record.h. */
+#include "base/options.h"
 #include "jit/profile.h"
 #include "vm/loader.h"
 
@@ -35,7 +36,9 @@ struct method_record *method_record_of(struct method *method)
         return method->record;
     pthread_mutex_lock(&mutex);
     if (!method->record) {
-        struct method_record *record = loader_allocate(method->holder->loader, sizeof *record);
+        size_t counts_size = options.white_box ? TRAP_COUNT * sizeof(uint32_t) : 0;
+        struct method_record *record =
+            loader_allocate(method->holder->loader, sizeof *record + counts_size);
         record->method = method;
         record->next = all_records;
         method->record = all_records = record;

@@ -57,7 +57,7 @@ struct step_code {
     uint32_t local_count;
     uint32_t frame_slots; /* Locals, header and operand stack. */
     uint32_t step_count;
-    uint32_t *bcis;                                        /* For each step, in ascending order. */
+    uint16_t *bcis;                                        /* For each step, in ascending order. */
     struct reference_map *_Atomic *_Atomic reference_maps; /* For each step; all made on demand. */
     step_word steps[];
 };

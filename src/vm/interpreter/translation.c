@@ -200,18 +200,26 @@ static void fuse_pairs(struct translation *translation)
         steps[i - 1] = step_fuse(steps[i - 1], steps[i]);
 }
 
-static struct step_code *copy_to_loader(const struct translation *translation)
+static bool runs_once(const struct method *method)
+{
+    return method->name == SYMBOL("<clinit>");
+}
+
+static struct step_code *pack(const struct translation *translation)
 {
     const struct method *method = translation->method;
     size_t count = translation->count;
-    struct step_code *code = loader_allocate(
-        method->holder->loader, sizeof *code + count * (sizeof(step_word) + sizeof(uint32_t)));
+    size_t size = sizeof(struct step_code) + count * (sizeof(step_word) + sizeof(uint16_t));
+    struct step_code *code =
+        runs_once(method) ? allocate_zeroed(size) : loader_allocate(method->holder->loader, size);
     code->local_count = method->code->max_locals;
     code->frame_slots =
         code->local_count + FRAME_HEADER_SLOTS + method->code->max_stack + FRAME_SPARE_SLOTS;
     code->step_count = translation->count;
     memcpy(code->steps, translation->steps, count * sizeof(step_word));
-    code->bcis = memcpy(code->steps + count, translation->bcis, count * sizeof(uint32_t));
+    code->bcis = (uint16_t *)(code->steps + count);
+    for (size_t i = 0; i < count; i++)
+        code->bcis[i] = (uint16_t)translation->bcis[i];
     return code;
 }
 
@@ -237,11 +245,16 @@ struct step_code *steps_translate(struct method *method)
     translate_instructions(&translation);
     aim_branches(&translation);
     fuse_pairs(&translation);
-    struct step_code *code = copy_to_loader(&translation);
+    struct step_code *code = pack(&translation);
     free(translation.steps);
 
     void *winner = NULL;
     return atomic_compare_exchange_strong(&method->interpreter_data, &winner, code) ? code : winner;
+}
+
+void interpreter_forget_initializer(struct method *initializer)
+{
+    free(atomic_exchange(&initializer->interpreter_data, NULL));
 }
 
 step_word *step_at(struct method *method, uint32_t bci)

@@ -17,7 +17,7 @@
 /* What these are when the program starts, and when it is mature. */
 #define LEAST_NURSERY 5 * MEGABYTE, 16 * MEGABYTE
 #define LEAST_OLD_HEADROOM 6 * MEGABYTE, 64 * MEGABYTE
-#define PAUSES_BEFORE_DOUBLING 40 * NANOSECONDS_PER_MILLISECOND, 0
+#define DOUBLING_PRICE 8 * NANOSECONDS_PER_MILLISECOND, 0 /* Pauses for each megabyte. */
 
 static size_t wanted_nursery_size;
 static double maturity; /* As of the last collection. */
@@ -101,7 +101,8 @@ static void adapt_nursery(uint64_t pause)
     last_collection_end = now;
     pauses_since_doubling += pause;
     double share = recent_pauses / recent_time;
-    if (share > costly_share() && pauses_since_doubling > by_maturity(PAUSES_BEFORE_DOUBLING)) {
+    uint64_t price = by_maturity(DOUBLING_PRICE) * (wanted_nursery_size / MEGABYTE);
+    if (share > costly_share() && pauses_since_doubling > price) {
         wanted_nursery_size = smaller(2 * wanted_nursery_size, spaces.max_nursery_size);
         pauses_since_doubling = 0;
     } else if (share < costly_share() / 20) {
