@@ -49,7 +49,6 @@ AC_SUBST([JDK])
 AC_DEFINE_UNQUOTED([CONFIGURED_JDK], ["$JDK"], [The JDK to run on, unless WINNOW_JDK names another.])
 
 AC_CHECK_HEADER([uthash.h], [], [WINNOW_MISSING([uthash.h], [uthash-dev])])
-WINNOW_LIBRARY([ffi.h], [ffi], [ffi_call], [libffi-dev], [VM_LIBS])
 WINNOW_LIBRARY([libunwind.h], [unwind], [unw_backtrace], [libunwind-dev], [VM_LIBS])
 WINNOW_LIBRARY([Zydis/Zydis.h], [Zydis], [ZydisDecoderInit], [libzydis-dev], [VM_LIBS])
 WINNOW_LIBRARY([criterion/criterion.h], [criterion], [criterion_initialize], [libcriterion-dev], [TEST_LIBS])

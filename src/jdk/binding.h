@@ -13,13 +13,13 @@
 
 static inline struct thread *enter_vm(struct thread *thread)
 {
-    thread_become_running(thread);
+    thread_leave_native(thread);
     return thread;
 }
 
 static inline void leave_vm(struct thread **thread)
 {
-    thread_become_safe(*thread);
+    thread_enter_native(*thread);
 }
 
 /* Declares `thread`, which is running until the function returns. Handles made meanwhile are local

@@ -40,6 +40,7 @@ struct compiler_hooks {
     /* For a FRAME_COMPILED. The first moves the cursor to the run's newest method if `first`, else
      * to the next, and returns false after the oldest. */
     bool (*next_compiled_frame)(struct frame_cursor *cursor, bool first);
+    struct object *(*compiled_local)(const struct frame_cursor *cursor, uint32_t index);
     void (*visit_compiled_frames)(struct frame *run, struct reference_visitor *visitor);
     void (*visit_compiled_locks)(struct frame *run, struct lock_visitor *visitor);
 

@@ -41,8 +41,8 @@ bool frame_cursor_next(struct frame_cursor *cursor)
 
 struct object *frame_cursor_local(const struct frame_cursor *cursor, uint32_t index)
 {
-    ASSERT(cursor->frame->kind != FRAME_COMPILED, "%s must not be compiled",
-           cursor->method->name->text);
+    if (cursor->frame->kind == FRAME_COMPILED)
+        return compiler_hooks.compiled_local(cursor, index);
     if (cursor->frame->kind == FRAME_NATIVE)
         return ((struct argument_frame *)cursor->frame)->arguments[index].reference;
     return ((struct interpreted_frame *)cursor->frame)->locals[index].reference;

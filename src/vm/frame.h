@@ -56,7 +56,7 @@ struct frame_cursor {
     struct {
         void *frame_pointer;
         const struct site_table *sites;
-        uint32_t caller_state;
+        uint32_t state, caller_state;
     } compiled;
     bool started;
 };
@@ -69,7 +69,7 @@ bool frame_cursor_next(struct frame_cursor *cursor);
 #define FOR_EACH_FRAME(cursor, owner) \
     for (struct frame_cursor cursor = frame_cursor_start(owner); frame_cursor_next(&cursor);)
 
-/* The reference in a local of an interpreted frame. It must be a parameter that stays live. */
+/* The reference in a local, which must be live, and must not be an object that could be removed. */
 struct object *frame_cursor_local(const struct frame_cursor *cursor, uint32_t index);
 
 /* Visits the references in all of `owner`'s frames, and the mirror of each method's class, which

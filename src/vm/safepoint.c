@@ -3,12 +3,16 @@
  * A thread writes its state and then reads its poll limit; the stopper writes every poll limit and
  * then reads the states. All of these are sequentially consistent, so one side always sees the
  * other, except that becoming safe saves its fence: at worst the stopper is not woken, so it sleeps
- * only briefly. The stopper holds the lock on the list of threads throughout. */
+ * only briefly. The stopper holds the lock on the list of threads throughout.
+ *
+ * Leaving native code saves its fence too. A stopper that finds a thread there has the kernel fence
+ * all threads of the process, and looks again. */
 #include "vm/safepoint.h"
 #include "vm/exception.h"
 #include "vm/forced_exception.h"
 #include "vm/futex.h"
 #include <limits.h>
+#include <linux/membarrier.h>
 
 enum {
     SPINS_FOR_A_THREAD = 200, /* A running thread polls sooner than a sleep would end. */
@@ -16,6 +20,15 @@ enum {
 };
 
 static _Atomic uint32_t world_is_stopped;
+
+enum thread_state native_state = THREAD_SAFE;
+
+/* Registering takes milliseconds once the process has a second thread. */
+__attribute__((constructor)) static void register_for_fences(void)
+{
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0)
+        native_state = THREAD_IN_NATIVE;
+}
 
 static bool is_asked_to_stop(const struct thread *thread)
 {
@@ -87,10 +100,17 @@ bool stack_check(struct thread *thread)
     return false;
 }
 
-static void await_safe(struct thread *other)
+/* `has_fenced` lasts for one stop. */
+static void await_safe(struct thread *other, bool *has_fenced)
 {
-    for (int spins = 0; other->state == THREAD_RUNNING; spins++) {
-        if (spins < SPINS_FOR_A_THREAD)
+    for (int spins = 0;; spins++) {
+        enum thread_state state = other->state;
+        if (state == THREAD_IN_NATIVE && !*has_fenced) {
+            syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
+            *has_fenced = true;
+        } else if (state != THREAD_RUNNING)
+            return;
+        else if (spins < SPINS_FOR_A_THREAD)
             __builtin_ia32_pause();
         else
             futex_wait(&other->state, THREAD_RUNNING,
@@ -105,9 +125,10 @@ void world_stop(struct thread *thread)
     FOR_EACH_THREAD(other)
         if (other != thread)
             other->poll_limit = POLL_TO_STOP;
+    bool has_fenced = false;
     FOR_EACH_THREAD(other)
         if (other != thread)
-            await_safe(other);
+            await_safe(other, &has_fenced);
 }
 
 void world_resume(struct thread *thread UNUSED)

@@ -15,6 +15,28 @@ void thread_become_safe(struct thread *thread);
 /* Waits while the world is stopped. May collect. */
 void thread_become_running(struct thread *thread);
 
+/* THREAD_IN_NATIVE, or THREAD_SAFE if the system cannot fence other threads. */
+extern enum thread_state native_state;
+
+/* Cheaper forms of those two, for the short trips that JNI makes in both directions. */
+static inline void thread_enter_native(struct thread *thread)
+{
+    atomic_store_explicit(&thread->state, native_state, memory_order_release);
+    if (UNLIKELY(atomic_load_explicit(&thread->poll_limit, memory_order_relaxed) == POLL_TO_STOP))
+        thread_become_safe(thread);
+}
+
+static inline void thread_leave_native(struct thread *thread)
+{
+    if (LIKELY(atomic_load_explicit(&thread->state, memory_order_relaxed) == THREAD_IN_NATIVE)) {
+        atomic_store_explicit(&thread->state, THREAD_RUNNING, memory_order_relaxed);
+        atomic_signal_fence(memory_order_seq_cst);
+        if (LIKELY(thread->poll_limit != POLL_TO_STOP))
+            return;
+    }
+    thread_become_running(thread);
+}
+
 static inline bool poll_is_due(const struct thread *thread)
 {
     return (uintptr_t)__builtin_frame_address(0) <

@@ -15,7 +15,8 @@ typedef struct object **root;
 
 enum thread_state {
     THREAD_RUNNING,
-    THREAD_SAFE
+    THREAD_SAFE,
+    THREAD_IN_NATIVE /* Safe too, but left without a fence: see safepoint.c. */
 };
 
 /* The memory in [top, end) is dirty: allocation writes every field. Both are null if it is empty.

@@ -51,59 +51,81 @@ void emit_copy(struct parser *parser, enum java_type type, struct node *const ar
                       NULL, call);
 }
 
-static void guard_range(struct parser *parser, struct node *array, struct node *index,
-                        struct node *count)
+/* A guard, unless guards have failed at this call; `failures` then gathers the other arms. That is
+ * the rule in a method that the whole program shares, such as Arrays.copyOf. */
+static void require(struct parser *parser, struct comparison comparison, struct join *failures)
 {
-    guard(parser, comparison_negate(is_null(parser->graph, array)), TRAP_INTRINSIC);
-    struct node *length = EMIT(parser->emitter, OP_ARRAY_LENGTH, JAVA_INT, array);
-    guard(parser, (struct comparison){index, IF_NOT_ABOVE, length}, TRAP_INTRINSIC);
-    guard(parser,
-          (struct comparison){count, IF_NOT_ABOVE,
-                              EMIT(parser->emitter, OP_SUBTRACT, JAVA_INT, length, index)},
-          TRAP_INTRINSIC);
+    if (!failures) {
+        guard(parser, comparison, TRAP_INTRINSIC);
+        return;
+    }
+    struct fork fork = fork_on(parser->builder, comparison, 0.99F);
+    enter_arm(parser->builder, fork.no);
+    join_value(parser->builder, failures, NULL);
+    enter_arm(parser->builder, fork.yes);
 }
 
-/* Guards that no element needs a check, and returns their type; or JAVA_VOID if there is no clue.
- */
-static enum java_type guard_compatible(struct parser *parser, struct node *source,
-                                       struct node *target)
+/* The array is not null. */
+static void require_range(struct parser *parser, struct node *array, struct node *index,
+                          struct node *count, struct join *failures)
 {
-    struct facts from = facts_at(parser->emitter, source), to = facts_at(parser->emitter, target);
-    struct class *class = to.class && class_is_array(to.class) ? to.class : from.class;
-    if (!class || !class_is_array(class))
-        return JAVA_VOID;
-    struct node *wanted = class_constant(parser->graph, class);
-    if (class->element_type == JAVA_REFERENCE) {
-        guard(parser,
-              is_true(parser->graph,
-                      test_instance(
-                          parser, target,
-                          class_constant(parser->graph, known_classes[KNOWN_object_array]), 0)),
-              TRAP_INTRINSIC);
-        wanted = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, target);
-    } else {
-        guard(parser, is_true(parser->graph, test_instance(parser, target, wanted, 0)),
-              TRAP_INTRINSIC);
-    }
-    guard(parser, is_true(parser->graph, test_instance(parser, source, wanted, 0)), TRAP_INTRINSIC);
-    return class->element_type;
+    struct node *length = EMIT(parser->emitter, OP_ARRAY_LENGTH, JAVA_INT, array);
+    require(parser, (struct comparison){index, IF_NOT_ABOVE, length}, failures);
+    require(parser,
+            (struct comparison){count, IF_NOT_ABOVE,
+                                EMIT(parser->emitter, OP_SUBTRACT, JAVA_INT, length, index)},
+            failures);
+}
+
+static void require_instance(struct parser *parser, struct node *object, struct node *class,
+                             struct join *failures)
+{
+    require(parser, is_true(parser->graph, test_instance(parser, object, class, 0)), failures);
+}
+
+/* Copies between arrays of the same kind as `class`, if no element needs a check. */
+static void copy_if_plain(struct parser *parser, struct node **arguments, struct class *class,
+                          struct join *failures)
+{
+    bool has_references = class->element_type == JAVA_REFERENCE;
+    struct node *wanted =
+        class_constant(parser->graph, has_references ? known_classes[KNOWN_object_array] : class);
+    require_instance(parser, arguments[TARGET], wanted, failures);
+    if (has_references)
+        wanted = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, arguments[TARGET]);
+    require_instance(parser, arguments[SOURCE], wanted, failures);
+    require_range(parser, arguments[SOURCE], arguments[SOURCE_INDEX], arguments[COUNT], failures);
+    require_range(parser, arguments[TARGET], arguments[TARGET_INDEX], arguments[COUNT], failures);
+    if (is_reachable(parser))
+        emit_copy(parser, class->element_type, arguments);
+}
+
+/* The class of either array, or null if there is no clue. */
+static struct class *copied_class(struct parser *parser, struct node **arguments)
+{
+    struct class *from = facts_at(parser->emitter, arguments[SOURCE]).class,
+                 *to = facts_at(parser->emitter, arguments[TARGET]).class;
+    return to && class_is_array(to) ? to : from && class_is_array(from) ? from : NULL;
 }
 
 INTRINSIC(copy)
 {
-    struct node **arguments = call->arguments;
-    enum java_type type = may_guess(parser, TRAP_INTRINSIC)
-                              ? guard_compatible(parser, arguments[SOURCE], arguments[TARGET])
-                              : JAVA_VOID;
-    if (type == JAVA_VOID) {
-        emit_runtime_call(parser, &runtime_copy_checked, state_in_call(parser),
-                          node_from(parser->graph, OP_CALL_RUNTIME, JAVA_VOID, arguments, 5));
+    struct builder *builder = parser->builder;
+    struct class *class = builder->is_summary ? NULL : copied_class(parser, call->arguments);
+    if (class && may_guess(parser, TRAP_INTRINSIC)) {
+        copy_if_plain(parser, call->arguments, class, NULL);
         return true;
     }
-    guard_range(parser, arguments[SOURCE], arguments[SOURCE_INDEX], arguments[COUNT]);
-    guard_range(parser, arguments[TARGET], arguments[TARGET_INDEX], arguments[COUNT]);
-    if (is_reachable(parser))
-        emit_copy(parser, type, arguments);
+    struct join failures = {0}, done = {0};
+    if (class && builder->optimizes) {
+        copy_if_plain(parser, call->arguments, class, &failures);
+        join_value(builder, &done, NULL);
+        join_finish_value(builder, &failures);
+    }
+    emit_runtime_call(parser, &runtime_copy_checked, state_in_call(parser),
+                      node_from(parser->graph, OP_CALL_RUNTIME, JAVA_VOID, call->arguments, 5));
+    join_value(builder, &done, NULL);
+    join_finish_value(builder, &done);
     return true;
 }
 

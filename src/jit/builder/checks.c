@@ -5,6 +5,7 @@
  * it throws and catches in compiled code. */
 #include "jit/builder/parser.h"
 #include "jit/builder/runtime_functions.h"
+#include "vm/loader.h"
 
 static const float RARELY = 0.001F;
 
@@ -86,6 +87,66 @@ struct node *emit_runtime_call(struct parser *parser, const struct runtime_funct
                                       : place(parser->emitter, call);
 }
 
+static bool drops_exception(const struct parser *parser, uint32_t handler_bci)
+{
+    struct instruction first = instruction_decode(parser->method->code->bytes, handler_bci);
+    if (first.opcode != BYTECODE_ASTORE)
+        return first.opcode == BYTECODE_POP;
+    struct bit_set live = bit_set_create(parser->graph->arena, parser->method->code->max_locals);
+    flow_live_locals(parser->map->flow, first.next, live);
+    return !bit_set_contains(live, first.index);
+}
+
+/* Whether this compilation catches an exception of that class from here, and never looks at it. */
+static bool is_ignored(const struct parser *parser, const struct class *class)
+{
+    for (; parser; parser = parser->caller) {
+        const struct flow_block *block = parser->block->source;
+        for (uint32_t i = 0; i < block->handler_count; i++) {
+            const struct exception_handler *handler =
+                &parser->method->code->handlers[block->handlers[i]];
+            const struct class *caught =
+                handler->catch_class ? peek_class(parser->builder->compilation->thread,
+                                                  parser->method->holder, handler->catch_class)
+                                     : class;
+            if (!caught || class_is_subtype(class, caught))
+                return caught && drops_exception(parser, handler->handler);
+        }
+    }
+    return false;
+}
+
+/* An exception that is ignored needs no message or stack trace. A blank one finds the handler, and
+ * is then removed like any unused object. */
+static bool throw_if_ignored(struct parser *parser, enum trap trap)
+{
+    static const char *const names[] = {
+        [TRAP_NULL_POINTER] = "java/lang/NullPointerException",
+        [TRAP_INDEX] = "java/lang/ArrayIndexOutOfBoundsException",
+        [TRAP_CLASS_CAST] = "java/lang/ClassCastException",
+        [TRAP_ARRAY_STORE] = "java/lang/ArrayStoreException",
+        [TRAP_DIVISION] = "java/lang/ArithmeticException",
+        [TRAP_NEGATIVE_LENGTH] = "java/lang/NegativeArraySizeException",
+    };
+    struct class *class =
+        parser->builder->optimizes ? class_find_loaded(boot_loader, symbol_of(names[trap])) : NULL;
+    if (!class || class->state != CLASS_INITIALIZED || !is_ignored(parser, class))
+        return false;
+    throw_exception(parser, emit_allocation(parser, OP_NEW_INSTANCE, class, NULL));
+    return true;
+}
+
+static void throw_for_trap(struct parser *parser, enum trap trap, struct node *subject,
+                           struct node *detail)
+{
+    struct node *zero = int_constant(parser->graph, 0);
+    if (subject && subject->type == JAVA_REFERENCE)
+        subject = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, subject);
+    CALL_RUNTIME(parser, &runtime_throw_for_trap, state_before(parser), JAVA_VOID,
+                 int_constant(parser->graph, trap), subject ?: zero, detail ?: zero);
+    end_unreachably(parser);
+}
+
 void check(struct parser *parser, struct comparison comparison, enum trap trap,
            struct node *subject, struct node *detail)
 {
@@ -97,13 +158,9 @@ void check(struct parser *parser, struct comparison comparison, enum trap trap,
         return;
     }
     struct fork fork = fork_on(builder, comparison, 1 - RARELY);
-    struct node *zero = int_constant(parser->graph, 0);
     enter_arm(builder, fork.no);
-    if (subject && subject->type == JAVA_REFERENCE)
-        subject = EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, subject);
-    CALL_RUNTIME(parser, &runtime_throw_for_trap, state_before(parser), JAVA_VOID,
-                 int_constant(parser->graph, trap), subject ?: zero, detail ?: zero);
-    end_unreachably(parser);
+    if (!throw_if_ignored(parser, trap))
+        throw_for_trap(parser, trap, subject, detail);
     enter_arm(builder, fork.yes);
 }
 

@@ -119,10 +119,6 @@ static struct decision decide(struct parser *parser, const struct invocation *in
     struct method *callee = invocation->method;
     if (!callee->code || callee->holder->state < CLASS_LINKED)
         return (struct decision){false, callee->code ? "not linked" : "no bytecode"};
-    /* The security manager reads this method's locals. */
-    if (is_boot_method(callee, SYMBOL("java/security/AccessController"),
-                       SYMBOL("executePrivileged")))
-        return (struct decision){false, "must be interpreted"};
     enum inline_advice advice = marked_inline_advice(parser, callee)
                                     ?: directive_inline_advice(compilation->directive, callee);
     if (advice == INLINE_FORBIDDEN || callee->annotations & ANNOTATION_DONT_INLINE)

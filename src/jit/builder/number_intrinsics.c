@@ -1,6 +1,8 @@
 /* Intrinsics of Math and of the boxes. */
+#include "base/clock.h"
 #include "jit/builder/intrinsics.h"
 #include "jit/builder/runtime_functions.h"
+#include "jit/x86_64/processor.h"
 #include "vm/loader.h"
 #include "vm/math_functions.h"
 #include "vm/native.h"
@@ -80,10 +82,35 @@ INTRINSIC(power)
     return true;
 }
 
-INTRINSIC(nano_time)
+INTRINSIC(multiply_add)
+{
+    return may_use_avx2() && __builtin_cpu_supports("fma") ? one_operation(parser, call, self)
+                                                           : math_function(parser, call, self);
+}
+
+/* The product fits if its high half only repeats the sign of the low one. */
+INTRINSIC(exact_product)
+{
+    if (!may_guess(parser, TRAP_INTRINSIC))
+        return false;
+    struct emitter *emitter = parser->emitter;
+    struct node *left = call->arguments[0], *right = call->arguments[1];
+    call->result = EMIT(emitter, OP_MULTIPLY, JAVA_LONG, left, right);
+    guard(parser,
+          (struct comparison){EMIT(emitter, OP_MULTIPLY_HIGH, JAVA_LONG, left, right), IF_EQUAL,
+                              emit_with_constant(emitter, OP_SHIFT_RIGHT, call->result, 63)},
+          TRAP_INTRINSIC);
+    return true;
+}
+
+/* `detail` is the clock. */
+INTRINSIC(read_clock)
 {
     call->result = CALL_RUNTIME(parser, &runtime_clock, NULL, JAVA_LONG,
-                                int_constant(parser->graph, CLOCK_MONOTONIC));
+                                int_constant(parser->graph, self->detail));
+    if (self->detail == CLOCK_REALTIME)
+        call->result = emit_with_constant(parser->emitter, OP_DIVIDE, call->result,
+                                          NANOSECONDS_PER_MILLISECOND);
     return true;
 }
 
@@ -149,7 +176,8 @@ const struct intrinsic number_intrinsics[] = {
     {MATH, "tan", .build = math_function},
     {MATH, "exp", .build = math_function},
     {MATH, "log", .build = math_function},
-    {MATH, "fma", .build = math_function},
+    {MATH, "fma", .build = multiply_add, OP_MULTIPLY_ADD},
+    {MATH, "multiplyExact", "(JJ)", .build = exact_product},
     {MATH, "pow", .build = power},
     {"java/lang/StrictMath", "sqrt", .build = one_operation, OP_SQUARE_ROOT},
     STRICT("sin"),
@@ -176,6 +204,7 @@ const struct intrinsic number_intrinsics[] = {
     {"java/lang/Long", "valueOf", "(J)", .build = box, INT8_MIN},
     {"java/lang/Short", "valueOf", "(S)", .build = box, INT8_MIN},
     {"java/lang/Character", "valueOf", "(C)", .build = box, 0},
-    {"java/lang/System", "nanoTime", .build = nano_time},
+    {"java/lang/System", "nanoTime", .build = read_clock, CLOCK_MONOTONIC},
+    {"java/lang/System", "currentTimeMillis", .build = read_clock, CLOCK_REALTIME},
     {0},
 };

@@ -109,6 +109,13 @@ INTRINSIC(current_thread_object)
     return true;
 }
 
+INTRINSIC(spin_wait)
+{
+    emit_runtime_call(parser, &runtime_pause, NULL,
+                      node_create(parser->graph, OP_CALL_RUNTIME, JAVA_VOID, 0));
+    return true;
+}
+
 INTRINSIC(is_instance)
 {
     call->result =
@@ -281,6 +288,8 @@ const struct intrinsic object_intrinsics[] = {
     {"java/lang/ref/PhantomReference", "refersTo0", .build = referent},
     {"java/lang/ref/Reference", "reachabilityFence", .build = keep_alive},
     {"java/lang/invoke/MethodHandleImpl", "profileBoolean", .build = profile_boolean},
+    {"java/security/AccessController", "ensureMaterializedForStackWalk", .build = build_blackhole},
+    {"java/lang/Thread", "onSpinWait", .build = spin_wait},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", .build = is_compile_constant},
     {"java/lang/invoke/Invokers", "checkCustomized", .build = skip_for_constant},
     {0},

@@ -179,10 +179,31 @@ struct node *emit_allocation(struct parser *parser, enum operation operation, st
     return node;
 }
 
+/* A few rows are allocated one by one, so that they can be placed or removed like any array. */
+static struct node *allocate_rows(struct parser *parser, struct class *class)
+{
+    struct node *length = pop(parser, JAVA_INT), *count = pop(parser, JAVA_INT);
+    struct node *rows = emit_allocation(parser, OP_NEW_ARRAY, class, count);
+    for (int32_t i = 0; i < count->integer; i++) {
+        struct node *row = emit_allocation(parser, OP_NEW_ARRAY, class->element, length);
+        place(parser->emitter, NODE(parser->graph, OP_STORE_ELEMENT, JAVA_VOID, rows,
+                                    int_constant(parser->graph, i), row))
+            ->memory_type = JAVA_REFERENCE;
+    }
+    return rows;
+}
+
 static struct node *allocate_dimensions(struct parser *parser, struct class *class)
 {
+    enum {
+        MAX_SINGLE_ROWS = 8
+    };
     struct graph *graph = parser->graph;
     int32_t count = parser->instruction.value;
+    const struct node *first = parser->stack[parser->stack_depth - count];
+    if (count == 2 && parser->builder->optimizes && is_constant(first) && first->integer > 0 &&
+        first->integer <= MAX_SINGLE_ROWS)
+        return allocate_rows(parser, class);
     struct node *lengths = emit_allocation(parser, OP_NEW_ARRAY, primitive_array_classes[JAVA_INT],
                                            int_constant(graph, count));
     while (count--)

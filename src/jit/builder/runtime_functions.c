@@ -84,6 +84,11 @@ static int is_subtype(const struct class *class, const struct class *super)
     return class_is_subtype(class, super);
 }
 
+static void pause_briefly(void)
+{
+    __builtin_ia32_pause();
+}
+
 static void ignore(UNUSED struct object *object)
 {
 }
@@ -117,6 +122,7 @@ static FUNCTION(clone_on_request, clone_on_request, ANYTHING, .takes_thread = tr
 FUNCTION(clone, clone_object, ANYTHING, .takes_thread = true, .use = USE_CLONES,
          .placed = &runtime_clone_on_request);
 FUNCTION(clock, clock_nanoseconds, EFFECT);
+FUNCTION(pause, pause_briefly, READS | WRITES);
 FUNCTION(copy_checked, array_copy, ANYTHING, .takes_thread = true, .use = USE_COPIES);
 FUNCTION(copy_primitives, copy_primitives, READS | WRITES, .use = USE_INSPECTS,
          .writes_only_elements = true);

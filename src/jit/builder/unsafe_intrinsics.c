@@ -148,11 +148,27 @@ static bool build_action(struct parser *parser, struct invocation *call, enum ac
     return true;
 }
 
+/* The callers have checked that each side is an array of primitives, or null with an address. */
+static void copy_memory(uintptr_t source, uintptr_t from, uintptr_t target, uintptr_t to,
+                        size_t size)
+{
+    memmove((void *)(target + to), (const void *)(source + from), size);
+}
+
+static const struct runtime_function runtime_copy_memory = {
+    "copy_memory", copy_memory, READS | WRITES, .use = USE_INSPECTS, .writes_only_elements = true};
+
 bool build_unsafe_access(struct parser *parser, struct invocation *call)
 {
     const char *name = call->method->name->text;
     if (strstr(name, "Fence")) {
         emit_fence(parser, strcmp(name, "fullFence") == 0 ? NODE_VOLATILE : 0);
+        return true;
+    }
+    if (strcmp(name, "copyMemory0") == 0) {
+        emit_runtime_call(parser, &runtime_copy_memory, NULL,
+                          node_from(parser->graph, OP_CALL_RUNTIME, JAVA_VOID, call->arguments + 1,
+                                    call->argument_count - 1));
         return true;
     }
     if (!after_prefix(call->method->descriptor->text, "(Ljava/lang/Object;J"))

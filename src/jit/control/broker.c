@@ -62,13 +62,10 @@ enum level broker_top_level(void)
     return options.tiered_compilation ? (enum level)options.stop_at_level : LEVEL_OPTIMIZED;
 }
 
-/* The interpreter registers finalizers in Object's constructor, and access control reads the locals
- * of executePrivileged. */
+/* The interpreter registers finalizers in Object's constructor. */
 static bool needs_interpreter(const struct method *method)
 {
-    return is_boot_method(method, SYMBOL("java/lang/Object"), SYMBOL("<init>")) ||
-           is_boot_method(method, SYMBOL("java/security/AccessController"),
-                          SYMBOL("executePrivileged"));
+    return is_boot_method(method, SYMBOL("java/lang/Object"), SYMBOL("<init>"));
 }
 
 bool method_is_compilable(const struct method *method, enum level level, bool is_loop)

@@ -162,6 +162,8 @@ static struct node *fold_shape(struct emitter *emitter, struct node *node)
 {
     if (node->operation == OP_SELECT)
         return fold_select(emitter, node);
+    if (node->operation == OP_MULTIPLY_ADD)
+        return NULL;
     if (is_constant(node->inputs[0]) && is_constant(node->inputs[node->input_count - 1]))
         return fold_constants(emitter->graph, node);
     if (node->input_count == 1)

@@ -11,6 +11,14 @@ static bool has_field(const struct writes *writes, const struct field *field)
     return false;
 }
 
+/* Whether a raw access's base is an array of primitives, or null for memory outside the heap. */
+static bool has_no_fields(const struct node *base)
+{
+    const struct class *class = base->facts.class;
+    return (is_constant(base) && !base->object) ||
+           (class && class_is_array(class) && class->element_type != JAVA_REFERENCE);
+}
+
 void writes_add(struct graph *graph, struct writes *writes, const struct node *node)
 {
     const uint32_t primitives = ~(1U << JAVA_REFERENCE);
@@ -18,15 +26,13 @@ void writes_add(struct graph *graph, struct writes *writes, const struct node *n
         writes->anything = true;
     if (!(node_effects(node) & WRITES))
         return;
-    const struct class *base =
-        node->operation == OP_STORE_RAW ? node->inputs[0]->facts.class : NULL;
     if (node->operation == OP_STORE_FIELD) {
         if (!has_field(writes, node->field))
             VECTOR_PUSH(graph->arena, &writes->fields, node->field);
     } else if (node->operation == OP_STORE_ELEMENT ||
                (node->operation == OP_CALL_RUNTIME && node->function->writes_only_elements)) {
         writes->element_types |= node->memory_type ? 1U << node->memory_type : primitives;
-    } else if (base && class_is_array(base) && base->element_type != JAVA_REFERENCE) {
+    } else if (node->operation == OP_STORE_RAW && has_no_fields(node->inputs[0])) {
         writes->element_types |= primitives;
     } else if (node->operation !=
                OP_MONITOR_EXIT) { /* Later loads may move into a locked region. */

@@ -1,5 +1,6 @@
 /* Walks compiled frames, for stack traces and for the collector. */
 #include "jit/runtime/machine_frame.h"
+#include "jit/runtime/snapshot.h"
 #include "vm/compiler_hooks.h"
 #include "vm/mm/roots.h"
 
@@ -53,6 +54,7 @@ static bool next_compiled_frame(struct frame_cursor *cursor, bool first)
     if (cursor->compiled.caller_state) {
         struct packed_position position =
             read_position(cursor->compiled.sites, cursor->compiled.caller_state);
+        cursor->compiled.state = cursor->compiled.caller_state;
         cursor->method = position.method;
         cursor->bci = position.bci;
         cursor->compiled.caller_state = position.caller;
@@ -74,6 +76,7 @@ static void visit_compiled_frames(struct frame *run, struct reference_visitor *v
 void machine_frames_initialize(void)
 {
     compiler_hooks.next_compiled_frame = next_compiled_frame;
+    compiler_hooks.compiled_local = snapshot_local;
     compiler_hooks.visit_compiled_frames = visit_compiled_frames;
     compiler_hooks.visit_compiled_locks = machine_frames_visit_locks;
 }

@@ -40,11 +40,8 @@ static void read_value(struct reader *reader, struct snapshot_value *into)
 }
 
 /* Leaves the cursor after the state's values. */
-static void read_state(struct reader *reader, uint32_t state)
+static struct snapshot_frame read_frame(struct reader *reader, struct packed_position position)
 {
-    struct packed_position position = read_position(reader->frame->code->sites, state);
-    if (position.caller)
-        read_state(reader, position.caller);
     reader->cursor = position.rest;
     struct snapshot_frame frame = {.method = position.method, .bci = position.bci};
     frame.local_count = read_number(&reader->cursor);
@@ -57,6 +54,15 @@ static void read_state(struct reader *reader, uint32_t state)
         if (i >= first_lock)
             VECTOR_PUSH(reader->arena, &reader->snapshot.locks, &frame.values[i]);
     }
+    return frame;
+}
+
+static void read_state(struct reader *reader, uint32_t state)
+{
+    struct packed_position position = read_position(reader->frame->code->sites, state);
+    if (position.caller)
+        read_state(reader, position.caller);
+    struct snapshot_frame frame = read_frame(reader, position);
     VECTOR_PUSH(reader->arena, &reader->snapshot.frames, frame);
 }
 
@@ -90,4 +96,17 @@ struct snapshot snapshot_take(struct arena *arena, const struct machine_frame *f
     for (uintptr_t class; (class = read_number(&reader.cursor));)
         read_object(&reader, (struct class *)class);
     return reader.snapshot;
+}
+
+struct object *snapshot_local(const struct frame_cursor *cursor, uint32_t index)
+{
+    SCRATCH_ARENA(arena);
+    struct machine_frame frame = {.run = run_of(cursor->frame),
+                                  .own = cursor->compiled.frame_pointer};
+    struct reader reader = {.arena = &arena, .frame = &frame};
+    struct snapshot_value value =
+        read_frame(&reader, read_position(cursor->compiled.sites, cursor->compiled.state))
+            .values[index];
+    ASSERT(value.kind != SNAPSHOT_VIRTUAL, "a local of %s was removed", cursor->method->name->text);
+    return value.value.reference;
 }

@@ -41,3 +41,5 @@ struct snapshot {
 
 /* The frame's site has a state. Never collects. */
 struct snapshot snapshot_take(struct arena *arena, const struct machine_frame *frame);
+/* For frame_cursor_local. */
+struct object *snapshot_local(const struct frame_cursor *cursor, uint32_t index);

@@ -37,6 +37,13 @@ static void emit_floating_extreme(struct assembler *out, const struct instructio
     label_bind(out, done);
 }
 
+static void emit_multiply_add(struct assembler *out, const struct instruction *self)
+{
+    emit_move(out, self->size, result_place(self), input_place(out, self, 0));
+    encode(out, self->opcode, self->size, result_register(self), input_register(self, 1),
+           input_place(out, self, 2), 0);
+}
+
 static void emit_sign_change(struct assembler *out, const struct instruction *self)
 {
     uint64_t sign = UINT64_C(1) << (8 * self->size - 1);
@@ -70,6 +77,7 @@ static const struct floating_form {
     [OP_DIVIDE] = {emit_floating_binary, X_DIVS},
     [OP_MINIMUM] = {emit_floating_extreme, X_MINS},
     [OP_MAXIMUM] = {emit_floating_extreme, X_MAXS},
+    [OP_MULTIPLY_ADD] = {emit_multiply_add, X_VFMADD213S},
     [OP_NEGATE] = {emit_sign_change, X_XORPS},
     [OP_ABSOLUTE] = {emit_sign_change, X_ANDPS},
     [OP_SQUARE_ROOT] = {emit_floating_unary, X_SQRTS},
@@ -83,7 +91,8 @@ void select_floating(struct selection *selection, struct node *node)
     struct floating_form form = floating_forms[node->operation];
     ASSERT(form.emit, "%s takes no floats", operations[node->operation].name);
     struct instruction *self =
-        add_instruction(selection, form.emit, selection->has_avx ? SHARES_ALL : FIRST_INPUT);
+        add_instruction(selection, form.emit,
+                        selection->has_avx && node->input_count < 3 ? SHARES_ALL : FIRST_INPUT);
     self->opcode = form.opcode;
     if (form.emit != emit_floating_binary) {
         for (uint32_t i = 0; i < node->input_count; i++)

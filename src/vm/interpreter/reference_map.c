@@ -12,13 +12,6 @@ struct reference_map {
     uint32_t slots[]; /* From the first local, so counting the header; in ascending order. */
 };
 
-/* The VM itself reads the context and the caller of this method, which never uses them. */
-static bool keeps_parameters(const struct method *method)
-{
-    return method->holder->loader == boot_loader && method->name == SYMBOL("executePrivileged") &&
-           method->holder->name == SYMBOL("java/security/AccessController");
-}
-
 static struct reference_map *compute_map(struct method *method, uint32_t bci)
 {
     SCRATCH_ARENA(arena);
@@ -26,8 +19,6 @@ static struct reference_map *compute_map(struct method *method, uint32_t bci)
     enum java_type *types = ARENA_ARRAY(&arena, enum java_type, code->max_locals + code->max_stack);
     struct flow *flow = flow_analyze(&arena, method->holder->file, code, method->signature);
     uint32_t slot_count = code->max_locals + flow_slot_types(flow, bci, types);
-    if (keeps_parameters(method))
-        types[1] = types[2] = JAVA_REFERENCE;
 
     size_t count = 0;
     for (uint32_t i = 0; i < slot_count; i++)

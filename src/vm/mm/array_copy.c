@@ -80,15 +80,24 @@ static bool copy_checking_elements(struct thread *thread, struct object *source,
                                    int32_t target_index, int32_t count)
 {
     const struct class *wanted = object_class(target)->element;
-    for (int32_t i = 0; i < count; i++) {
-        struct object *element = load_element(source, source_index + i);
-        if (element && !class_is_subtype(object_class(element), wanted)) {
-            throw_wrong_element(thread, object_class(source)->element, wanted);
-            return false;
-        }
-        store_element(thread, target, target_index + i, element);
+    const narrow_reference *from = ARRAY_DATA(narrow_reference, source) + source_index;
+    narrow_reference *to = ARRAY_DATA(narrow_reference, target) + target_index;
+    bool may_hold_local = local_heap_contains(thread, source);
+    int32_t done = 0;
+    for (const struct class *fitting = wanted; done < count; done++) {
+        narrow_reference value = __atomic_load_n(from + done, __ATOMIC_RELAXED);
+        struct object *element = reference_decode(value);
+        if (value && object_class(element) != fitting &&
+            !class_is_subtype(fitting = object_class(element), wanted))
+            break;
+        if (may_hold_local)
+            barrier(thread, to + done, element);
+        to[done] = value;
     }
-    return true;
+    dirty_cards(to, done * sizeof *to);
+    if (done < count)
+        throw_wrong_element(thread, object_class(source)->element, wanted);
+    return done == count;
 }
 
 bool array_copy(struct thread *thread, struct object *source, int32_t source_index,

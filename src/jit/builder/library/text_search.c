@@ -59,6 +59,8 @@ AVX2 SPECIALIZED int32_t compare(const struct object *left, enum coder left_code
             right_length = array_length(right) >> right_coder;
     size_t length = left_length < right_length ? left_length : right_length;
     const uint8_t *one = bytes_at(left, 0), *other = bytes_at(right, 0);
+    if (length && character_at(one, 0, left_coder) != character_at(other, 0, right_coder))
+        return character_at(one, 0, left_coder) - character_at(other, 0, right_coder);
     size_t at = left_coder == right_coder
                     ? common_prefix(one, other, length << left_coder) >> left_coder
                     : common_mixed_prefix(one, other, length);
