@@ -75,6 +75,19 @@ enum __attribute__((packed)) pool_tag {
     POOL_INVOKE_DYNAMIC,
 };
 
+/* What a method handle does with its member. */
+enum reference_kind {
+    KIND_GET_FIELD = 1,
+    KIND_GET_STATIC,
+    KIND_PUT_FIELD,
+    KIND_PUT_STATIC,
+    KIND_INVOKE_VIRTUAL,
+    KIND_INVOKE_STATIC,
+    KIND_INVOKE_SPECIAL,
+    KIND_NEW_INVOKE_SPECIAL,
+    KIND_INVOKE_INTERFACE,
+};
+
 union pool_value {
     const struct symbol *symbol; /* Utf8; and, already followed, Class, String and MethodType. */
     int32_t int_value;

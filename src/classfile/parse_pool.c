@@ -8,16 +8,6 @@ enum {
     POOL_PACKAGE = 20,
 };
 
-enum handle_kind {
-    HANDLE_GET_FIELD = 1,
-    HANDLE_PUT_STATIC = 4,
-    HANDLE_INVOKE_VIRTUAL,
-    HANDLE_INVOKE_STATIC,
-    HANDLE_INVOKE_SPECIAL,
-    HANDLE_NEW_INVOKE_SPECIAL,
-    HANDLE_INVOKE_INTERFACE,
-};
-
 static const uint8_t first_version_with_tag[UINT8_MAX + 1] = {
     [POOL_METHOD_HANDLE] = VERSION_JAVA_7,  [POOL_METHOD_TYPE] = VERSION_JAVA_7,
     [POOL_INVOKE_DYNAMIC] = VERSION_JAVA_7, [POOL_DYNAMIC] = VERSION_JAVA_11,
@@ -201,16 +191,16 @@ static void check_member(struct parser *parser, uint16_t index, enum pool_tag ta
 static bool handle_may_refer_to(struct parser *parser, unsigned kind, enum pool_tag tag)
 {
     switch (kind) {
-    case HANDLE_GET_FIELD ... HANDLE_PUT_STATIC:
+    case KIND_GET_FIELD ... KIND_PUT_STATIC:
         return tag == POOL_FIELD;
-    case HANDLE_INVOKE_VIRTUAL:
-    case HANDLE_NEW_INVOKE_SPECIAL:
+    case KIND_INVOKE_VIRTUAL:
+    case KIND_NEW_INVOKE_SPECIAL:
         return tag == POOL_METHOD;
-    case HANDLE_INVOKE_STATIC:
-    case HANDLE_INVOKE_SPECIAL:
+    case KIND_INVOKE_STATIC:
+    case KIND_INVOKE_SPECIAL:
         return tag == POOL_METHOD ||
                (tag == POOL_INTERFACE_METHOD && version_is_at_least(parser, VERSION_JAVA_8));
-    case HANDLE_INVOKE_INTERFACE:
+    case KIND_INVOKE_INTERFACE:
         return tag == POOL_INTERFACE_METHOD;
     default:
         refuse(parser, "Bad method handle kind %u", kind);
@@ -222,10 +212,10 @@ static void check_handle(struct parser *parser, unsigned kind, uint16_t member)
     REQUIRE(parser, handle_may_refer_to(parser, kind, pool_tag_at(&parser->file->pool, member)),
             "Invalid constant pool index %u for a method handle of kind %u", member, kind);
     const struct symbol *name = checked_member(parser, member).name;
-    if (kind == HANDLE_NEW_INVOKE_SPECIAL)
+    if (kind == KIND_NEW_INVOKE_SPECIAL)
         REQUIRE(parser, name == SYMBOL("<init>"), "Bad constructor name at constant pool index %u",
                 member);
-    else if (kind > HANDLE_PUT_STATIC)
+    else if (kind > KIND_PUT_STATIC)
         REQUIRE(parser, name->text[0] != '<', "Bad method name at constant pool index %u", member);
 }
 

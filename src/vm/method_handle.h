@@ -4,19 +4,6 @@
 
 #include "vm/resolve.h"
 
-/* What a method handle does with its member. The values are the class file's. */
-enum reference_kind {
-    KIND_GET_FIELD = 1,
-    KIND_GET_STATIC,
-    KIND_PUT_FIELD,
-    KIND_PUT_STATIC,
-    KIND_INVOKE_VIRTUAL,
-    KIND_INVOKE_STATIC,
-    KIND_INVOKE_SPECIAL,
-    KIND_NEW_INVOKE_SPECIAL,
-    KIND_INVOKE_INTERFACE,
-};
-
 /* Whether `name` in `class` is signature-polymorphic. */
 bool is_signature_polymorphic(const struct class *class, const struct symbol *name);
 
