@@ -14,46 +14,14 @@ void bit_set_clear(struct bit_set set)
     memset(set.words, 0, set.word_count * sizeof(*set.words));
 }
 
-void bit_set_copy(struct bit_set target, struct bit_set source)
-{
-    memmove(target.words, source.words, target.word_count * sizeof(*target.words));
-}
-
-bool bit_set_equals(struct bit_set left, struct bit_set right)
-{
-    return memcmp(left.words, right.words, left.word_count * sizeof(*left.words)) == 0;
-}
-
-/* Returns the bits that changed. */
-static inline uint64_t update(uint64_t *word, uint64_t value)
-{
-    uint64_t changed = *word ^ value;
-    *word = value;
-    return changed;
-}
-
 bool bit_set_unite(struct bit_set target, struct bit_set source)
 {
-    uint64_t changed = 0;
-    for (uint32_t i = 0; i < target.word_count; i++)
-        changed |= update(&target.words[i], target.words[i] | source.words[i]);
-    return changed;
-}
-
-bool bit_set_intersect(struct bit_set target, struct bit_set source)
-{
-    uint64_t changed = 0;
-    for (uint32_t i = 0; i < target.word_count; i++)
-        changed |= update(&target.words[i], target.words[i] & source.words[i]);
-    return changed;
-}
-
-bool bit_set_subtract(struct bit_set target, struct bit_set source)
-{
-    uint64_t changed = 0;
-    for (uint32_t i = 0; i < target.word_count; i++)
-        changed |= update(&target.words[i], target.words[i] & ~source.words[i]);
-    return changed;
+    uint64_t added = 0;
+    for (uint32_t i = 0; i < target.word_count; i++) {
+        added |= source.words[i] & ~target.words[i];
+        target.words[i] |= source.words[i];
+    }
+    return added;
 }
 
 uint32_t bit_set_next(struct bit_set set, uint32_t from)

@@ -1,4 +1,4 @@
-/* Sets of small integers, with a size fixed at creation. Binary operations need equal sizes. */
+/* Sets of small integers, with a size fixed at creation. */
 #pragma once
 
 #include "base/arena.h"
@@ -12,12 +12,8 @@ struct bit_set {
 
 struct bit_set bit_set_create(struct arena *arena, uint32_t size);
 void bit_set_clear(struct bit_set set);
-void bit_set_copy(struct bit_set target, struct bit_set source);
-bool bit_set_equals(struct bit_set left, struct bit_set right);
-/* These three return whether `target` changed. */
+/* The sets have one size. Returns whether `target` changed. */
 bool bit_set_unite(struct bit_set target, struct bit_set source);
-bool bit_set_intersect(struct bit_set target, struct bit_set source);
-bool bit_set_subtract(struct bit_set target, struct bit_set source);
 /* The least member that is at least `from`, or BIT_SET_END. */
 uint32_t bit_set_next(struct bit_set set, uint32_t from);
 

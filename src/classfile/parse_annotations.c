@@ -11,14 +11,12 @@ static const struct {
     enum vm_annotation flag;
 } vm_annotations[] = {
     {VM_ANNOTATION("ForceInline"), ANNOTATION_FORCE_INLINE},
-    {VM_ANNOTATION("IntrinsicCandidate"), ANNOTATION_INTRINSIC_CANDIDATE},
     {VM_ANNOTATION("Stable"), ANNOTATION_STABLE},
     {VM_ANNOTATION("Hidden"), ANNOTATION_HIDDEN},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", ANNOTATION_LAMBDA_FORM},
     {"Ljdk/internal/reflect/CallerSensitive;", ANNOTATION_CALLER_SENSITIVE},
     {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", ANNOTATION_SCOPED},
     {VM_ANNOTATION("DontInline"), ANNOTATION_DONT_INLINE},
-    {VM_ANNOTATION("Contended"), ANNOTATION_CONTENDED},
     {VM_ANNOTATION("ReservedStackAccess"), ANNOTATION_RESERVED_STACK},
 };
 

@@ -144,9 +144,7 @@ static void adopt(struct thread *thread, struct stack_extent stack)
                 &thread->former_signal_stack);
     current_thread = thread;
     threads_lock(NULL);
-    thread->system_thread = pthread_self();
     thread->system_id = gettid();
-    thread->stack_base = (uintptr_t)stack.low + stack.size;
     thread->stack_limit = (uintptr_t)stack.low + STACK_RESERVE;
     thread->spare_nestings = (int64_t)(stack.size / STACK_PER_NESTING);
     poll_limit_update(thread);

@@ -68,7 +68,7 @@ struct thread {
     struct object *lock_stack[LOCK_STACK_SIZE];
 
     /* Below stack_limit, 96 KB remain for C code, the next compiled frame and throwing. */
-    uintptr_t stack_limit, stack_base;
+    uintptr_t stack_limit;
     /* The interpreter's frames grow up from the base. 1 MB past the limit is still mapped. */
     union value *interpreter_base, *interpreter_limit;
     struct interpreted_frame *interpreted_frame; /* The newest, or null. */
@@ -83,7 +83,6 @@ struct thread {
 
     struct object *java_thread; /* Null early in its life, and for a compiler thread. */
     struct thread *next;        /* In all_threads. */
-    pthread_t system_thread;
 
     /* The heap's. They start as zero. */
     uint64_t claimed_heap_bytes;

@@ -21,7 +21,7 @@ Test(bit_set, visits_members_in_order)
     cr_assert_eq(bit_set_next(bit_set_create(&arena, 0), 0), BIT_SET_END);
 }
 
-Test(bit_set, operations_report_changes)
+Test(bit_set, uniting_reports_a_change)
 {
     SCRATCH_ARENA(arena);
     struct bit_set left = bit_set_create(&arena, 65), right = bit_set_create(&arena, 65);
@@ -30,12 +30,4 @@ Test(bit_set, operations_report_changes)
     cr_assert(bit_set_unite(left, right));
     cr_assert_not(bit_set_unite(left, right));
     cr_assert(bit_set_contains(left, 1) && bit_set_contains(left, 64));
-    cr_assert(bit_set_intersect(left, right));
-    cr_assert_not(bit_set_intersect(left, right));
-    cr_assert(bit_set_equals(left, right));
-    cr_assert(bit_set_subtract(left, right));
-    cr_assert_not(bit_set_subtract(left, right));
-    cr_assert_not(bit_set_equals(left, right));
-    bit_set_copy(left, right);
-    cr_assert(bit_set_equals(left, right));
 }

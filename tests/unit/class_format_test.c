@@ -126,9 +126,9 @@ Test(class_format, vm_annotations_are_found_after_others)
 {
     struct class_builder builder = {0};
     uint16_t other = add_text(&builder, "LOther;");
-    uint16_t contended = add_text(&builder, "Ljdk/internal/vm/annotation/Contended;");
+    uint16_t stable = add_text(&builder, "Ljdk/internal/vm/annotation/Stable;");
     add_attribute(&builder, "RuntimeVisibleAnnotations",
                   BYTES(U2(2), U2(other), U2(1), U2(other), '[', U2(2), 'e', U2(1), U2(1), '@',
-                        U2(other), U2(0), U2(contended), U2(0)));
-    cr_assert_eq(build_class(&builder)->annotations, ANNOTATION_CONTENDED);
+                        U2(other), U2(0), U2(stable), U2(0)));
+    cr_assert_eq(build_class(&builder)->annotations, ANNOTATION_STABLE);
 }

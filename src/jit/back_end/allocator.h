@@ -42,9 +42,8 @@ static inline void vacate(struct allocator *allocator, int reg)
     registers->also_home &= ~register_bit(reg);
 }
 
-/* The register in `available` that the value would like, or ANY_REGISTER. */
-int wished_register(const struct machine_value *value, register_set available);
-/* That one, or else the one that others are least likely to want. `available` is not empty. */
+/* The register in `available` that the value would like, or else the one that others are least
+ * likely to want. `available` is not empty. */
 int choose_register(const struct allocator *allocator, const struct machine_value *value,
                     register_set available);
 /* Records where a value starts, so that the phi that it flows into can follow. */

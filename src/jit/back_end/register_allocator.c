@@ -11,7 +11,8 @@ enum {
     STRESS_REGISTERS = 7 /* Of each kind. The greediest instruction needs as many. */
 };
 
-int wished_register(const struct machine_value *value, register_set available)
+/* The register in `available` that the value would like, or ANY_REGISTER. */
+static int wished_register(const struct machine_value *value, register_set available)
 {
     const struct machine_value *partner = value->partner;
     for (int step = 0; partner && step < PARTNER_STEPS; step++, partner = partner->partner) {

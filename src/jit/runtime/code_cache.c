@@ -105,11 +105,6 @@ struct compiled_code *code_cache_next(size_t *cursor)
     return NULL;
 }
 
-struct code_cache_usage code_cache_usage(void)
-{
-    return (struct code_cache_usage){cache.used * GRANULE_SIZE, cache.capacity * GRANULE_SIZE};
-}
-
 static void describe_code(const void *address, FILE *stream)
 {
     const struct compiled_code *code = code_cache_find(address);

@@ -256,14 +256,6 @@ bool code_contains_method(const struct compiled_code *code, const struct method 
     return code->method == method;
 }
 
-void code_visit_all(void (*visit)(const struct compiled_code *code, void *context), void *context)
-{
-    pthread_mutex_lock(&code_mutex);
-    FOR_EACH_CODE(code)
-        visit(code, context);
-    pthread_mutex_unlock(&code_mutex);
-}
-
 static void class_linked(struct thread *thread, struct class *class)
 {
     pthread_mutex_lock(&code_mutex);

@@ -71,16 +71,6 @@ struct compiled_code *code_for_loop(struct method *method, uint32_t bci);
 /* Whether `method` is the code's own, or appears in one of its states as inlined. */
 bool code_contains_method(const struct compiled_code *code, const struct method *method);
 
-/* Visits all code that is not yet reclaimed, under a lock: `visit` must not call this header's
- * functions, code_contains_method apart, nor collect. */
-void code_visit_all(void (*visit)(const struct compiled_code *code, void *context), void *context);
-
-struct code_cache_usage {
-    size_t used, reserved;
-};
-
-struct code_cache_usage code_cache_usage(void);
-
 /* Within a stub's call of C, such as compiled_countdown_ended: the code of the frame that called,
  * and the deoptimization of that frame alone when the call returns. The code stays in use. */
 struct compiled_code *calling_code(struct thread *thread);
