@@ -3,6 +3,8 @@
  * The VM looks up what it knows of the JDK by name when it first needs it, and stops if something
  * is missing. On an update that has not been tested it looks everything up at the start, so that a
  * program does not stop halfway. */
+#include "base/cache_folder.h"
+#include "base/hash_table.h"
 #include "base/jdk_release.h"
 #include "base/options.h"
 #include "config.h"
@@ -10,6 +12,7 @@
 #include "jdk/boot.h"
 #include "vm/well_known.h"
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,14 +53,45 @@ void java_home_find(void)
     jdk_description = arena_format(&permanent, "%s in %s", release.build, java_home);
 }
 
+static bool stands_for_java_home(const char *folder)
+{
+    struct stat ours, theirs;
+    return stat(arena_format(&permanent, "%s/lib", folder), &ours) == 0 &&
+           stat(arena_format(&permanent, "%s/lib", java_home), &theirs) == 0 &&
+           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
+static bool link_part(const char *folder, const char *part, const char *origin)
+{
+    return symlink(arena_format(&permanent, "%s/%s", origin, part),
+                   arena_format(&permanent, "%s/%s", folder, part)) == 0 ||
+           errno == EEXIST;
+}
+
+/* A folder in the user's cache with the commands of `shaped` and the rest of this JDK.
+ * Null if it cannot be made. */
+static const char *shape_folder_like(const char *shaped)
+{
+    static const char *const parts[] = {"conf", "include", "jmods", "legal", "lib", "release"};
+    const char *cache = cache_folder(&permanent);
+    const char *both = arena_format(&permanent, "%s:%s", shaped, java_home);
+    const char *folder =
+        arena_format(&permanent, "%s/jdk-%08x", cache ?: "", hash_bytes(both, strlen(both)));
+    if (!cache || (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST))
+        return NULL;
+    bool is_whole = link_part(folder, "bin", shaped);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        is_whole &= link_part(folder, parts[i], java_home);
+    return is_whole && stands_for_java_home(folder) ? folder : NULL;
+}
+
 const char *java_home_for_programs(void)
 {
-    const char *shaped = arena_format(&permanent, "%s/jdk", library_folder(&java_home) ?: ".");
-    struct stat ours, theirs;
-    bool stands_for_it = stat(arena_format(&permanent, "%s/lib", shaped), &ours) == 0 &&
-                         stat(arena_format(&permanent, "%s/lib", java_home), &theirs) == 0 &&
-                         ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
-    return stands_for_it ? real_path(shaped) : java_home;
+    const char *shaped =
+        realpath(arena_format(&permanent, "%s/jdk", library_folder(&java_home) ?: "."), NULL);
+    if (!shaped || stands_for_java_home(shaped))
+        return shaped ?: java_home;
+    return getenv("WINNOW_JDK") ? shape_folder_like(shaped) ?: java_home : java_home;
 }
 
 static void check_imports(const char *name)

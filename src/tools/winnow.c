@@ -9,9 +9,24 @@
 #include "tools/java_arguments.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
+
+/* The VM makes a folder for another JDK out of links: `bin` leads here, and `lib` into that JDK.
+ * Null unless the command was called through such a folder. */
+static const char *jdk_of_calling_folder(struct arena *arena)
+{
+    const char *called = (const char *)getauxval(AT_EXECFN), *slash = strrchr(called, '/');
+    char *bin = text_copy(arena, called, slash ? (size_t)(slash - called) : 0), target[PATH_MAX];
+    if (strcmp(strrchr(bin, '/') ?: "", "/bin") != 0 || readlink(bin, target, sizeof target) < 0)
+        return NULL;
+    strcpy(strrchr(bin, '/'), "/lib");
+    ssize_t length = readlink(bin, target, sizeof target) - (ssize_t)strlen("/lib");
+    return length > 0 ? text_copy(arena, target, (size_t)length) : NULL;
+}
 
 static bool asks_for_help(const char *argument)
 {
@@ -31,9 +46,12 @@ int main(int argc, char **argv)
         print_help();
         return 0;
     }
-    const char *jdk = getenv("WINNOW_JDK");
-    /* The JDK-shaped folder stands for the configured JDK. With another, a child JVM is started by
-     * that JDK's own launcher, which obeys this variable. */
+    const char *jdk = installation.is_in_jdk_folder ? jdk_of_calling_folder(&arena) : NULL;
+    if (jdk)
+        setenv("WINNOW_JDK", jdk, true);
+    jdk = getenv("WINNOW_JDK");
+    /* Where the VM cannot make a folder that stands for this JDK, a child JVM is started by the
+     * JDK's own launcher, which obeys this variable. */
     if (jdk && *jdk)
         setenv("JDK_ALTERNATE_VM", installation.library_folder, true);
     else

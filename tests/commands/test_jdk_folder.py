@@ -56,7 +56,7 @@ class OtherJdkTest(unittest.TestCase):
         )
 
     def describe(self, *options: str, arguments: tuple[str, ...] = ()) -> Result:
-        env = {"WINNOW_JDK": str(self.jdk)}
+        env = {"WINNOW_JDK": str(self.jdk), "XDG_CACHE_HOME": str(self.folder / "cache")}
         return run_program(DESCRIBE, *options, arguments=arguments, env=env)
 
     def assert_refused(self, result: Result, mismatch: str) -> None:
@@ -67,6 +67,17 @@ class OtherJdkTest(unittest.TestCase):
     def test_one_that_fits_runs_and_so_do_its_children(self) -> None:
         self.assertIn(VM_NAME, self.describe(arguments=("child",)).stdout)
         self.assertIn(VM_NAME, self.describe("--limit-modules=java.base").stdout)
+
+    def test_a_child_with_server_and_no_environment_runs_on_winnow_and_this_jdk(self) -> None:
+        self.assertIn(VM_NAME, self.describe(arguments=("bare-child",)).stdout)
+        [java] = self.folder.glob("cache/winnow/jdk-*/bin/java")
+        result = run(["env", "-i", java, "-server", "-XshowSettings:properties", "-version"])
+        self.assertIn(f"java.home = {self.jdk}\n", result.stderr)
+        self.assertIn(VM_NAME, result.stderr)
+
+    def test_children_run_on_winnow_without_a_cache(self) -> None:
+        (self.folder / "cache").touch()
+        self.assertIn(VM_NAME, self.describe(arguments=("child",)).stdout)
 
     def test_a_new_import_is_named(self) -> None:
         for name in "libjava.so", "libmanagement.so":
