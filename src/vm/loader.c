@@ -7,6 +7,7 @@
 #include "vm/mm/heap.h"
 #include "vm/mm/roots.h"
 #include "vm/module.h"
+#include <malloc.h>
 #include <stdlib.h>
 
 struct loader *boot_loader, *all_loaders;
@@ -157,6 +158,8 @@ void loaders_unload_unmarked(void)
             link = &loader->next;
         }
     }
+    /* Each thread has a heap of its own in the C library, which would stay at its peak. */
+    malloc_trim(0);
 }
 
 struct class_statistics class_statistics(void)
