@@ -8,9 +8,9 @@
  * Leaving native code saves its fence too. A stopper that finds a thread there has the kernel fence
  * all threads of the process, and looks again. */
 #include "vm/safepoint.h"
-#include "vm/exception.h"
 #include "vm/forced_exception.h"
 #include "vm/futex.h"
+#include "vm/reserved_stack.h"
 #include <limits.h>
 #include <linux/membarrier.h>
 
@@ -91,12 +91,11 @@ bool stack_check(struct thread *thread)
     if (LIKELY(!poll_is_due(thread)))
         return true;
     safepoint_poll(thread);
-    if ((uintptr_t)__builtin_frame_address(0) < thread->stack_limit)
-        throw_stack_overflow(thread);
-    else if (exception_is_forced(thread))
-        throw_forced_exception(thread);
-    else
+    if (!check_machine_stack(thread))
+        return false;
+    if (!exception_is_forced(thread))
         return true;
+    throw_forced_exception(thread);
     return false;
 }
 

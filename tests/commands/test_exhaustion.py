@@ -6,6 +6,7 @@ from pathlib import Path
 from support import WINNOW, compile_java, run, run_program
 
 EXTREMES = Path(__file__).with_name("Extremes.java")
+LOCKS = Path(__file__).with_name("LocksAtTheLimit.java")
 
 
 class ExhaustionTest(unittest.TestCase):
@@ -20,3 +21,9 @@ class ExhaustionTest(unittest.TestCase):
         classes = compile_java(EXTREMES)
         result = run([*limited, WINNOW, "-Xmx32m", "-cp", classes, "Extremes", "threads"])
         self.assertEqual(result, (0, "unable to create native thread\none more\n", ""))
+
+    def test_an_overflow_never_leaves_a_lock_held(self) -> None:
+        for mode in ["-Xint"], ["-Xbatch"], ["-Xbatch", "-XX:TieredStopAtLevel=1"]:
+            with self.subTest(mode):
+                result = run_program(LOCKS, "-Xss200k", *mode)
+                self.assertEqual(result, (0, "0 held, 0 overflows\n", ""))

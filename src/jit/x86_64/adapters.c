@@ -7,6 +7,7 @@
 #include "vm/mm/local_heap.h"
 #include "vm/mm/low_memory.h"
 #include "vm/native.h"
+#include "vm/reserved_stack.h"
 #include "vm/safepoint.h"
 #include <string.h>
 #include <ucontext.h>
@@ -61,10 +62,8 @@ static union value call_compiled(struct thread *thread, struct method *method,
                                  const union value *slots)
 {
     /* Deoptimization cannot fail, so it may leave frames past the limit. None may follow those. */
-    if (UNLIKELY((union value *)thread->interpreted_frame > thread->interpreter_limit)) {
-        throw_stack_overflow(thread);
+    if (!interpreter_stack_has_room(thread, (union value *)thread->interpreted_frame, method))
         return (union value){.j = 0};
-    }
     const struct signature *signature = method->signature;
     union value arguments[FIRST_STACKED + signature->parameter_count];
     struct argument_places taken = {0};

@@ -7,6 +7,7 @@
 #include "vm/interpreter/interpreted_frame.h"
 #include "vm/method_handle.h"
 #include "vm/native.h"
+#include "vm/reserved_stack.h"
 #include "vm/safepoint.h"
 
 static union value *first_free_slot(const struct thread *thread)
@@ -122,10 +123,8 @@ static union value run_new_frame(struct thread *thread, struct method *method,
 {
     struct step_code *code = method->interpreter_data;
     union value *locals = first_free_slot(thread);
-    if (UNLIKELY(locals + code->frame_slots > thread->interpreter_limit)) {
-        throw_stack_overflow(thread);
+    if (!interpreter_stack_has_room(thread, locals + code->frame_slots, method))
         return (union value){0};
-    }
     copy_slots(locals, arguments, method->signature->slot_count);
     struct interpreted_frame *frame =
         interpreted_frame_create(thread->top_frame, method, code, locals);

@@ -56,10 +56,12 @@ union value interpret(struct thread *thread, struct interpreted_frame *frame);
 struct method *call_prepare(struct thread *thread, struct method *method, union value *arguments);
 
 /* Going into compiled code and back takes a kilobyte of C stack, so a recursion that is only partly
- * compiled would overflow early. After enough such trips it carries on in the interpreter. */
+ * compiled would overflow early. After enough such trips it carries on in the interpreter. So does
+ * a critical section in the reserved stack, where the check in compiled code would fail. */
 static inline bool runs_compiled(const struct thread *thread, const struct method *method)
 {
-    return method->compiled && LIKELY(thread->spare_nestings > 0);
+    return method->compiled && LIKELY(thread->spare_nestings > 0) &&
+           LIKELY((uintptr_t)__builtin_frame_address(0) >= thread->stack_limit);
 }
 
 /* For a method that call_prepare returned. */

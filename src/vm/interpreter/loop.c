@@ -17,6 +17,7 @@
 #include "vm/mm/barrier.h"
 #include "vm/mm/heap.h"
 #include "vm/native.h"
+#include "vm/reserved_stack.h"
 #include "vm/safepoint.h"
 #include <math.h>
 #include <string.h>
@@ -532,8 +533,8 @@ slow_call:
     CHECK_EXCEPTION();
     if (call_is_interpreted(thread, callee)) {
         struct step_code *code = callee->interpreter_data;
-        if (UNLIKELY(sp + code->frame_slots > thread->interpreter_limit))
-            THROW(throw_stack_overflow(thread));
+        if (!interpreter_stack_has_room(thread, sp + code->frame_slots, callee))
+            CHECK_EXCEPTION();
         PUSH_FRAME(code);
     }
     result = call_uninterpreted(thread, callee, sp);
