@@ -9,7 +9,8 @@ struct directive {
     bool print_inlining, print_assembly, print_ir;
     /* Without the first, the other three are false. */
     bool do_escape_analysis, eliminate_allocations, eliminate_locks, use_thread_local_heap;
-    bool trace_escapes; /* The EV variable. */
+    bool trace_escapes;              /* The EV variable. */
+    const char *disabled_intrinsics; /* HotSpot's names for them; may be null. */
 };
 
 /* Reads the commands, the directives file and EV. */

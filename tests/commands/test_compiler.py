@@ -69,6 +69,25 @@ class BrokerTest(unittest.TestCase):
     def test_invalidation_cancels_a_task(self) -> None:
         self.check("invalidationCancelsATask")
 
+    def test_a_task_whose_method_has_gone_cold_is_dropped(self) -> None:
+        self.check("aTaskGoesStale", "-XX:CompileCommand=exclude,*::levelAfter")
+
+    def test_a_method_that_is_invalidated_too_often_stays_at_level_1(self) -> None:
+        self.check("recompilationIsCutOff", "-Xbatch", "-XX:PerMethodRecompilationCutoff=3",
+                   "-XX:CompileCommand=exclude,*::levelAfter")
+
+    def test_intrinsics_can_be_disabled(self) -> None:
+        for option, remaining in (
+            ("-XX:DisableIntrinsic=_dsin", ["bit_count", "reverse_bytes"]),
+            ("-XX:DisableIntrinsic=_dsin,_bitCount_i", ["reverse_bytes"]),
+            ("-XX:CompileCommand=DisableIntrinsic,Control::bits,_reverseBytes_i", ["bit_count"]),
+        ):
+            with self.subTest(option):
+                graphs = run_with_white_box("Control", "-Xbatch", "-XX:PrintIR=Control::bits",
+                                            option, arguments="compileBits").stdout
+                found = [name for name in ("bit_count", "reverse_bytes") if name in graphs]
+                self.assertEqual((found, graphs[-3:]), (remaining, "ok\n"))
+
     def test_the_levels_that_a_method_and_a_trivial_one_reach(self) -> None:
         not_inlined = "-XX:CompileCommand=dontinline,*::levelAfter"
         for option, levels in (

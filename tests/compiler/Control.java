@@ -97,6 +97,39 @@ final class Control {
         expect(VM.isMethodCompiled(FOO), false);
     }
 
+    /** Sleeping longer only makes the task staler. Needs levelAfter excluded. */
+    static void aTaskGoesStale() throws InterruptedException {
+        VM.lockCompilation();
+        await(() -> levelAfter(100) == 0 && VM.isMethodQueuedForCompilation(FOO));
+        Thread.sleep(150);
+        VM.unlockCompilation();
+        await(() -> !VM.isMethodQueuedForCompilation(FOO));
+        expect(VM.isMethodCompiled(FOO), false);
+        await(() -> levelAfter(100) > 0);
+    }
+
+    /** Needs -Xbatch, a cutoff of 3, and levelAfter excluded. */
+    static void recompilationIsCutOff() {
+        for (int invalidations = 0; invalidations <= 3; invalidations++) {
+            expect(VM.isMethodCompilable(FOO, 4), true);
+            expect(VM.enqueueMethodForCompilation(FOO, 4), true);
+            expect(VM.deoptimizeMethod(FOO), 1);
+        }
+        expect(VM.isMethodCompilable(FOO, 4), false);
+        expect(levelAfter(100_000), 1);
+    }
+
+    static int bits(int x) {
+        return Integer.bitCount(x) + Integer.reverseBytes(x);
+    }
+
+    /** Needs -Xbatch. */
+    static void compileBits() {
+        expect(bits(7), 3 + (7 << 24));
+        expect(VM.enqueueMethodForCompilation(method("bits"), 4), true);
+        expect(bits(7), 3 + (7 << 24));
+    }
+
     private static int levelAfter(int calls) {
         for (int i = 0; i < calls; i++) {
             trivial(foo(i));

@@ -59,12 +59,35 @@ bool method_has_intrinsic(const struct method *method)
     return method->holder->loader == boot_loader && find_intrinsic(method);
 }
 
+/* HotSpot's name for one is like _hashCode, _dsin or _bitCount_i: its method's, with letters for
+ * types. */
+static bool is_name_for(const char *word, size_t length, const struct symbol *name)
+{
+    const char *found = memmem(word, length, name->text, name->length);
+    if (!found)
+        return false;
+    const char *rest = found + name->length;
+    return word + strspn(word, "_df") >= found && rest + strspn(rest, "_cilsDFLU") == word + length;
+}
+
+static bool is_disabled(const char *list, const struct method *method)
+{
+    while (list && *(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ", ");
+        if (is_name_for(list, length, method->name))
+            return true;
+        list += length;
+    }
+    return false;
+}
+
 bool try_intrinsic(struct parser *parser, struct invocation *call)
 {
     struct method *method = call->method;
     if (method->signature->result == JAVA_VOID && method_is_blackhole(method))
         return build_blackhole(parser, call, NULL);
-    if (method->holder->loader != boot_loader)
+    if (method->holder->loader != boot_loader ||
+        is_disabled(parser->graph->compilation->directive->disabled_intrinsics, method))
         return false;
     if (method->holder->name == SYMBOL("jdk/internal/misc/Unsafe") &&
         build_unsafe_access(parser, call))

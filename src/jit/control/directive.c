@@ -55,13 +55,21 @@ static bool commanded(enum setting setting, const struct method *method, bool ot
     return value.is_set ? value.boolean : otherwise;
 }
 
-static bool decide(const struct merged_directive *merged, enum setting setting,
-                   const struct method *method, bool otherwise)
+static struct setting_value chosen(const struct merged_directive *merged, enum setting setting,
+                                   const struct method *method)
 {
     const struct directive_block *block = merged->hold.block;
     if (block && block->values[setting].is_set)
-        return block->values[setting].boolean;
-    return merged->ignores_commands ? otherwise : commanded(setting, method, otherwise);
+        return block->values[setting];
+    return merged->ignores_commands ? (struct setting_value){0}
+                                    : commands_find(&compile_commands, setting, method);
+}
+
+static bool decide(const struct merged_directive *merged, enum setting setting,
+                   const struct method *method, bool otherwise)
+{
+    struct setting_value value = chosen(merged, setting, method);
+    return value.is_set ? value.boolean : otherwise;
 }
 
 const struct directive *directive_acquire(struct method *method, int level)
@@ -86,6 +94,8 @@ const struct directive *directive_acquire(struct method *method, int level)
         .use_thread_local_heap =
             analyses && DECIDE(USE_THREAD_LOCAL_HEAP, options.use_thread_local_heap),
         .trace_escapes = DECIDE(TRACE_ESCAPES, selects(&traced_methods, method)),
+        .disabled_intrinsics =
+            chosen(merged, SETTING_DISABLE_INTRINSIC, method).text ?: options.disabled_intrinsics,
     };
 #undef DECIDE
     return &merged->visible;
