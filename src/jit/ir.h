@@ -137,6 +137,8 @@ struct call {
     const struct signature *signature;
     struct method *method; /* The one named; null if it is computed, as by a method handle. */
     struct class *receiver_class; /* If dispatched: the receiver is an instance of this. */
+    bool is_profiled;
+    float fresh_share; /* If so: of its results, those that it allocated. */
 };
 
 struct switch_cases {

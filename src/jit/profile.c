@@ -71,6 +71,17 @@ static uint32_t count_branches(const struct instruction *instruction)
     return bytecode_descriptions[instruction->opcode].flags == BYTECODE_BRANCHES ? 2 : 0;
 }
 
+/* A call that returns an object has one counter, after its class profiles. */
+static bool counts_fresh_results(const struct method *method, const struct instruction *instruction)
+{
+    if (!is_profiled_call(instruction->opcode))
+        return false;
+    const struct symbol *descriptor =
+        pool_member(&method->holder->file->pool, instruction->index).descriptor;
+    char result = strrchr(descriptor->text, ')')[1];
+    return result == 'L' || result == '[';
+}
+
 /* Counts the sites and their words, and describes them if `sites` is not null. */
 static struct profile lay_out(const struct method *method, struct profile_site *sites)
 {
@@ -81,7 +92,8 @@ static struct profile lay_out(const struct method *method, struct profile_site *
     for (uint32_t bci = 0; bci < code->length;) {
         struct instruction instruction = instruction_decode(code->bytes, bci);
         uint32_t class_count = count_classes(method, &instruction, PROFILED_OPERAND, &(int){0});
-        uint32_t words = class_count * CLASS_PROFILE_WORDS + count_branches(&instruction);
+        uint32_t words = class_count * CLASS_PROFILE_WORDS + count_branches(&instruction) +
+                         counts_fresh_results(method, &instruction);
         if (words && sites)
             sites[profile.site_count] = (struct profile_site){bci, profile.word_count, class_count};
         profile.site_count += words != 0;
@@ -138,6 +150,14 @@ struct class_profile *profile_classes(struct method *method, const struct instru
     count_classes(method, instruction, value, &place);
     uint32_t *words = place < 0 ? NULL : words_at(method, instruction->bci);
     return words ? (struct class_profile *)words + place : NULL;
+}
+
+uint32_t *profile_fresh_results(struct method *method, const struct instruction *call)
+{
+    uint32_t *words = counts_fresh_results(method, call) ? words_at(method, call->bci) : NULL;
+    return words ? words + (size_t)count_classes(method, call, PROFILED_OPERAND, &(int){0}) *
+                               CLASS_PROFILE_WORDS
+                 : NULL;
 }
 
 struct class_profile *profile_exceptions(struct method *method, uint32_t handler)

@@ -35,6 +35,8 @@ enum {
 struct instruction;
 struct class_profile *profile_classes(struct method *method, const struct instruction *instruction,
                                       int value);
+/* How often a call has returned an object that it allocated. Null too if it cannot. */
+uint32_t *profile_fresh_results(struct method *method, const struct instruction *call);
 /* Of the exceptions tested against an entry of the exception table. */
 struct class_profile *profile_exceptions(struct method *method, uint32_t handler);
 /* How often the method's profiling code was entered. */

@@ -53,7 +53,7 @@ struct object *new_node(struct thread *thread, enum region region, int32_t id)
 
 struct object *new_node_at(struct thread *thread, uint32_t site)
 {
-    bool is_local = allocation_site_at(site)->trust & REQUEST_LOCAL;
+    bool is_local = allocation_site_at(site)->trust[0] & REQUEST_LOCAL;
     return allocate_in_region(thread, node_class, 0, is_local ? REGION_LOCAL : REGION_HEAP, site);
 }
 

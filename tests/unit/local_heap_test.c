@@ -220,9 +220,9 @@ Test(local_heap, a_site_that_keeps_escaping_goes_to_the_heap)
         rewind_scope(thread, 0);
     }
     const struct allocation_site *site = allocation_site_at(guilty);
-    cr_assert_not(site->trust & REQUEST_LOCAL);
+    cr_assert_not(site->trust[0] & REQUEST_LOCAL);
     cr_assert_eq(site->lost_bytes, site->escapes * 2 * NODE_SIZE);
-    cr_assert(allocation_site_at(bystander)->trust & REQUEST_LOCAL);
+    cr_assert(allocation_site_at(bystander)->trust[0] & REQUEST_LOCAL);
 }
 
 /* Allocates `count` objects, each in a scope of its own, and lets one in `period` escape. */
@@ -273,9 +273,9 @@ Test(local_heap, a_site_that_has_mended_its_ways_is_tried_again)
 {
     uint32_t number = allocation_site_create(&(struct site_list){0}, "reformed");
     escape_now_and_then(number, 100, 1);
-    cr_assert_not(allocation_site_at(number)->trust & REQUEST_LOCAL);
+    cr_assert_not(allocation_site_at(number)->trust[0] & REQUEST_LOCAL);
     escape_now_and_then(number, 100000, INT32_MAX);
-    cr_assert(allocation_site_at(number)->trust & REQUEST_LOCAL);
+    cr_assert(allocation_site_at(number)->trust[0] & REQUEST_LOCAL);
 }
 
 /* Runs `action` in a child process, which must abort and say all of `expected`. */

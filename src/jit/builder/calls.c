@@ -20,7 +20,8 @@ static void emit_call(struct parser *parser, struct invocation *invocation, stru
     struct graph *graph = parser->graph;
     const struct signature *signature = invocation->method->signature;
     struct call *call = ARENA_NEW(graph->arena, struct call);
-    *call = (struct call){signature, described, receiver_class};
+    *call = (struct call){signature, described, receiver_class, .fresh_share = 1};
+    predict_freshness(parser, call);
     if (invocation->argument_count !=
         signature->parameter_count) { /* A linker has lost its MemberName. */
         struct signature *shorter =
@@ -361,12 +362,14 @@ void parse_call(struct parser *parser)
         require_initialized(parser, link.method->holder);
     if (link.dispatch == DISPATCH_DIRECT && link.required_class)
         require_receiver(parser, invocation.arguments[0], link.required_class);
+    struct node *heap_top = begin_freshness_profile(parser);
     if (link.dispatch == DISPATCH_STATIC || link.dispatch == DISPATCH_DIRECT)
         invoke_direct(parser, &invocation);
     else
         invoke_dispatched(parser, &invocation, link.required_class ?: link.named_class);
     if (signature->result && is_reachable(parser)) {
         ASSERT(invocation.result, "a call of %s has no result", link.method->name->text);
+        end_freshness_profile(parser, heap_top, invocation.result);
         profile_value(parser, PROFILED_RESULT, invocation.result);
         push(parser, invocation.result);
     }

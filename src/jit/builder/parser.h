@@ -221,6 +221,12 @@ const struct class_profile *profile_operand(struct parser *parser, struct node *
 /* The same for an argument or result, as profile_classes numbers them; it leaves a prediction. */
 void profile_value(struct parser *parser, int which, struct node *value);
 
+/* Around a call: at level 3 these count the results that it allocates. */
+struct node *begin_freshness_profile(struct parser *parser);
+void end_freshness_profile(struct parser *parser, struct node *heap_top, struct node *result);
+/* Notes in `call` what they have counted. */
+void predict_freshness(struct parser *parser, struct call *call);
+
 /* Calls exactly invocation->method, without an intrinsic or inlining. */
 void emit_direct_call(struct parser *parser, struct invocation *invocation);
 

@@ -12,6 +12,32 @@ void select_count(struct selection *selection, UNUSED struct node *node)
     add_instruction(selection, emit_count, 0);
 }
 
+static void emit_heap_top(struct assembler *out, const struct instruction *self)
+{
+    emit_move(out, 8, result_place(self), THREAD_FIELD(buffers[REGION_HEAP].top));
+}
+
+void select_heap_top(struct selection *selection, UNUSED struct node *node)
+{
+    add_instruction(selection, emit_heap_top, 0);
+}
+
+static void emit_count_if_newer(struct assembler *out, const struct instruction *self)
+{
+    label done = label_create(out);
+    emit(out, X_CMP, 8, input_register(self, 0), input_place(out, self, 1));
+    emit_jump_if(out, CC_BELOW, done);
+    emit_count(out, self);
+    label_bind(out, done);
+}
+
+void select_count_if_newer(struct selection *selection, struct node *node)
+{
+    add_instruction(selection, emit_count_if_newer, 0);
+    use_register(selection, node->inputs[0]);
+    use_anywhere(selection, node->inputs[1]);
+}
+
 static void emit_count_down(struct assembler *out, const struct instruction *self)
 {
     bool is_own = !self->node->address;

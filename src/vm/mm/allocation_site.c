@@ -11,12 +11,18 @@ enum {
     PAGE_COUNT = SITE_LIMIT / SITES_PER_PAGE /* A million sites take 64 MB. */
 };
 
+struct page {
+    enum trust trusts[SITES_PER_PAGE];
+    struct allocation_site sites[SITES_PER_PAGE];
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct allocation_site *pages[PAGE_COUNT];
+static struct page *pages[PAGE_COUNT];
 static _Atomic uint64_t hashed_sites[REMEMBERED_HASHES]; /* The identity, and above it the site. */
 static uint32_t next_number = 1;
 static struct site_list released;
-static struct allocation_site runtime_site = {.description = "the interpreter or the runtime"};
+static struct allocation_site runtime_site = {"the interpreter or the runtime",
+                                              .trust = &(enum trust){TRUST_NEVER}};
 
 static bool has_room_for(uint32_t number)
 {
@@ -24,7 +30,7 @@ static bool has_room_for(uint32_t number)
     if (page == PAGE_COUNT)
         return false;
     if (!pages[page])
-        pages[page] = low_memory_allocate(SITES_PER_PAGE * sizeof(struct allocation_site));
+        pages[page] = low_memory_allocate(sizeof(struct page));
     return pages[page];
 }
 
@@ -38,6 +44,8 @@ static uint32_t take_first(struct site_list *list)
 static void put_first(struct site_list *list, uint32_t number, struct allocation_site contents)
 {
     contents.next = list->first;
+    contents.trust = &pages[number / SITES_PER_PAGE]->trusts[number % SITES_PER_PAGE];
+    *contents.trust = contents.first_trust;
     *allocation_site_at(number) = contents;
     list->first = number;
 }
@@ -51,7 +59,7 @@ uint32_t allocation_site_create(struct site_list *owner, const char *description
     if (number)
         put_first(owner, number,
                   (struct allocation_site){.description = duplicate_text(description),
-                                           .trust = TRUST_ALWAYS,
+
                                            .first_trust = TRUST_ALWAYS});
     pthread_mutex_unlock(&lock);
     return number;
@@ -80,7 +88,7 @@ uint32_t allocation_site_count(void)
 struct allocation_site *allocation_site_at(uint32_t number)
 {
     number %= SITE_LIMIT;
-    return number ? &pages[number / SITES_PER_PAGE][number % SITES_PER_PAGE] : &runtime_site;
+    return number ? &pages[number / SITES_PER_PAGE]->sites[number % SITES_PER_PAGE] : &runtime_site;
 }
 
 static _Atomic uint64_t *slot_of_hash(uint32_t identity)

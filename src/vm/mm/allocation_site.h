@@ -29,8 +29,9 @@ enum trust {
 /* Below 2 GB. Threads race to update it, which may only blur the feedback. */
 struct allocation_site {
     const char *description; /* "new Point at Shape.java:12 in Shape::area" */
-    /* Code that allocates on trial reads it each time, so feedback needs no recompilation. */
-    enum trust trust;
+    /* Code that allocates on trial reads it each time, so feedback needs no recompilation. Those of
+     * neighbouring sites lie together, to spare the cache. */
+    enum trust *trust;
     enum trust first_trust; /* What the compiler thought. */
     uint32_t checks;        /* Times that -XX:+VerifyEscapes could have traced for it. */
     uint32_t next;          /* In its list. */

@@ -18,6 +18,8 @@ enum {
     UNKNOWN_RESULT_BYTES = 8,
 };
 
+static const float LEAST_FRESH_SHARE = 0.01F;
+
 struct placer {
     struct graph *graph;
     struct analysis *analysis;
@@ -134,10 +136,10 @@ static struct node *region_on_trial(struct placer *placer, struct node *node, ui
     struct node *context = owner ? insert(node, NODE(graph, OP_OWNER_REGION, JAVA_INT, owner))
                                  : method_context(placer);
     if (owner)
-        site->trust = site->first_trust = TRUST_IN_LOCAL_CONTEXT;
+        *site->trust = site->first_trust = TRUST_IN_LOCAL_CONTEXT;
     struct node *trust =
         insert(node, NODE(graph, OP_LOAD_RAW, JAVA_INT, constant_of(graph, JAVA_REFERENCE, 0),
-                          address_constant(graph, &site->trust)));
+                          address_constant(graph, site->trust)));
     trust->memory_type = context ? JAVA_INT : JAVA_BYTE;
     if (!context)
         return trust;
@@ -216,19 +218,30 @@ static const char *callee_name(const struct node *call)
     return call->call->method ? call->call->method->name->text : "a method handle";
 }
 
+/* The bytes of fresh result that a call is expected to return; 0 if it is not worth a request. */
+static float expected_result_size(const struct placer *placer, const struct node *call)
+{
+    enum freshness freshness = placer->analysis->values[call->id].freshness;
+    if (call->type != JAVA_REFERENCE || freshness == NEVER_FRESH)
+        return 0;
+    if (call->operation != OP_CALL || !call->call->is_profiled)
+        return freshness == OFTEN_FRESH ? TYPICAL_RESULT_BYTES : UNKNOWN_RESULT_BYTES;
+    float share = call->call->fresh_share;
+    return share < LEAST_FRESH_SHARE ? 0 : share * TYPICAL_RESULT_BYTES;
+}
+
 /* Null for the heap. */
 static struct node *request_for_result(struct placer *placer, struct node *call)
 {
-    enum freshness freshness = placer->analysis->values[call->id].freshness;
-    if (call->type != JAVA_REFERENCE || freshness == NEVER_FRESH || !options.place_with_result)
+    float size = options.place_with_result ? expected_result_size(placer, call) : 0;
+    if (size == 0)
         return NULL;
     struct choice choice = choose_by_keeper(placer, call);
     if (choice.placement == PLACE_HEAP)
         return NULL;
     if (choice.placement == PLACE_WITH_RESULT)
         return callers_request(placer);
-    expect_garbage(&placer->garbage, placer->analysis, call,
-                   freshness == OFTEN_FRESH ? TYPICAL_RESULT_BYTES : UNKNOWN_RESULT_BYTES);
+    expect_garbage(&placer->garbage, placer->analysis, call, size);
     uint32_t site = create_site(placer->graph, "the result of", callee_name(call), call->position);
     return combine(placer->graph, call, OP_OR, region_on_trial(placer, call, site, choice.owner),
                    int_constant(placer->graph, (int32_t)(site << REQUEST_SITE_SHIFT)));
