@@ -30,6 +30,9 @@ struct pool {
     task_queue queue;
     pthread_cond_t has_work;
     uint32_t thread_count, idle_count, thread_limit;
+    /* Tasks age by this, which runs while its threads compile or are held. By the wall clock, all
+     * would go stale whenever the process had to wait for a processor. */
+    int64_t busy_time;
 };
 
 struct worker {
@@ -110,7 +113,7 @@ static const char *reason_to_drop(const struct task *task)
 {
     if (task_is_cancelled(task))
         return CANCELLED_BY_INVALIDATION;
-    if (!task->is_blocking && task->stale_time < clock_nanoseconds(CLOCK_MONOTONIC))
+    if (!task->is_blocking && task->stale_time < pool_of(task->level)->busy_time)
         return "stale";
     return NULL;
 }
@@ -141,8 +144,10 @@ static void serve(struct thread *thread, void *pool)
         struct task *task = worker.task = await_task(thread, pool);
         pthread_mutex_unlock(&mutex);
         safepoint_poll(thread);
+        int64_t start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
         task_run(thread, task, &worker.compilation);
         pthread_mutex_lock(&mutex);
+        pool_of(task->level)->busy_time += clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start;
         worker.task = NULL;
         finish(task);
     }
@@ -164,7 +169,7 @@ static void call_worker(struct thread *thread, struct pool *pool)
 
 static void urge(struct task *task, enum urgency urgency)
 {
-    int64_t stale_time = urgency == WHILE_HOT ? clock_nanoseconds(CLOCK_MONOTONIC) +
+    int64_t stale_time = urgency == WHILE_HOT ? pool_of(task->level)->busy_time +
                                                     STALE_MILLISECONDS * NANOSECONDS_PER_MILLISECOND
                                               : INT64_MAX;
     if (task->stale_time < stale_time)
@@ -257,9 +262,14 @@ uint32_t broker_queue_size(enum level level)
 void broker_hold(bool holds)
 {
     pthread_mutex_lock(&mutex);
-    is_held = holds;
-    for (struct pool *pool = pools; pool < pools + COUNT_OF(pools); pool++)
+    static int64_t last_change;
+    int64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
+    for (struct pool *pool = pools; pool < pools + COUNT_OF(pools); pool++) {
+        pool->busy_time += is_held ? now - last_change : 0;
         pthread_cond_broadcast(&pool->has_work);
+    }
+    is_held = holds;
+    last_change = now;
     pthread_mutex_unlock(&mutex);
 }
 
