@@ -5,8 +5,12 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -isystem $(JDK)/include -isystem $(J
 AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition \
 	-fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -ftls-model=initial-exec -msse4.2 \
 	-Wall -Wextra $(WERROR) $(SANITIZERS)
-AM_LDFLAGS = -Wl,--as-needed -Wl,-z,noexecstack
+# A start-up snapshot is tied to the build id.
+AM_LDFLAGS = -Wl,--as-needed -Wl,-z,noexecstack -Wl,--build-id=sha1
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-jdk=$(JDK)
+
+# Whatever make runs keeps its start-up snapshot in the build folder.
+export XDG_CACHE_HOME = $(abs_builddir)/test-cache
 
 # The whole VM, for libjvm.so and for the unit tests. A thin archive copies no objects.
 noinst_LIBRARIES = libwinnow.a
@@ -60,6 +64,7 @@ include src/base/Makefile.am
 include src/classfile/Makefile.am
 include src/vm/Makefile.am
 include src/vm/mm/Makefile.am
+include src/snapshot/Makefile.am
 include src/jit/Makefile.am
 include src/jit/back_end/Makefile.am
 include src/jit/control/Makefile.am

@@ -7,9 +7,9 @@ from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent.parent / "src"
 # A folder may include itself and those before it.
-LAYERS = ["base", "classfile", "vm", "jit", "jdk", "tools"]
-# Passes do not know the processor.
-FORBIDDEN = [("jit/optimizing/", "jit/x86_64/")]
+LAYERS = ["base", "classfile", "vm", "snapshot", "jit", "jdk", "tools"]
+# Passes do not know the processor, and a class in the snapshot must suit any options.
+FORBIDDEN = [("jit/optimizing/", "jit/x86_64/"), ("classfile/parse_", "base/options.h")]
 
 
 def is_allowed(includer: str, included: str) -> bool:

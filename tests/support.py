@@ -23,6 +23,8 @@ TIMEOUT = 120
 HIDDEN_VARIABLES = {
     "CLASSPATH", "EV", "JAVA_TOOL_OPTIONS", "JDK_ALTERNATE_VM", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"
 }
+# Start-up snapshots go here, and never to the real home folder.
+os.environ["XDG_CACHE_HOME"] = str(CACHE)
 
 
 class Result(NamedTuple):

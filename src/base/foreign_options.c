@@ -21,7 +21,7 @@ static const struct foreign_options groups[] = {
      "StartFlightRecording FlightRecorder FlightRecorderOptions"},
     {FOREIGN_REFUSED, "Winnow does not support JVMCI compilers; it has a compiler of its own",
      "EnableJVMCI* UseJVMCI*"},
-    {FOREIGN_REFUSED, "Winnow has no class data archive to write; remove the option",
+    {FOREIGN_REFUSED, "Winnow writes its start-up snapshot by itself; remove the option",
      "-Xshare:dump"},
     {FOREIGN_REFUSED, "Java 17 can only append to the boot class path; use --patch-module",
      "-Xbootclasspath:* -Xbootclasspath/p:*"},
@@ -66,7 +66,7 @@ static const struct foreign_options groups[] = {
      "UseSHA Use*Intrinsics UseFastUnorderedTimeStamps Stack*Pages"},
     /* Class data sharing, logs and diagnostics. */
     {FOREIGN_ACCEPTED, NULL,
-     "-Xshare:auto -Xshare:on -Xshare:off SharedArchiveFile ArchiveClassesAtExit UseSharedSpaces "
+     "SharedArchiveFile ArchiveClassesAtExit "
      "-Xlog -Xlog:* -Xloggc:* -verbose:jni -verbose:module -Xdebug -Xnoagent -Xdiag "
      "Unlock*VMOptions PrintGC?* PrintHeapAtGC PrintTenuringDistribution PrintCommandLineFlags "
      "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutputTo* ErrorFile "

@@ -20,13 +20,17 @@ _Static_assert(ARENA_ALIGNMENT > sizeof(holder_count), "only a counted symbol is
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct arena storage;
 static struct hash_table symbols;
+static const struct symbol *(*find_snapshot_symbol)(const struct spelling *spelling);
 
-static bool is_spelled(const void *item, const void *key)
+void symbols_use_snapshot(const struct symbol *(*find)(const struct spelling *spelling))
 {
-    const struct symbol *symbol = item;
-    const struct spelling *spelling = key;
-    return symbol->length == spelling->length &&
-           memcmp(symbol->text, spelling->bytes, spelling->length) == 0;
+    ASSERT(!symbols.count, "a symbol was interned before the snapshot was mapped");
+    find_snapshot_symbol = find;
+}
+
+static bool is_spelled(const void *symbol, const void *spelling)
+{
+    return symbol_is_spelled(symbol, spelling);
 }
 
 /* Null for a symbol in the arena. */
@@ -45,16 +49,28 @@ static void add_holder(struct symbol_holder *holder, const struct symbol *symbol
         VECTOR_PUSH(NULL, &holder->held, symbol);
 }
 
-static struct symbol *create(const struct spelling *spelling, bool is_counted)
+struct symbol *symbol_create(struct arena *arena, const struct spelling *spelling)
 {
     size_t size = sizeof(struct symbol) + spelling->length + 1;
     struct symbol *symbol =
-        is_counted ? (void *)((holder_count *)allocate_zeroed(sizeof(holder_count) + size) + 1)
-                   : arena_allocate(&storage, size);
+        arena ? arena_allocate(arena, size)
+              : (void *)((holder_count *)allocate_zeroed(sizeof(holder_count) + size) + 1);
     symbol->hash = spelling->hash;
     symbol->length = spelling->length;
     memcpy(symbol->text, spelling->bytes, spelling->length);
-    hash_table_add(&symbols, symbol->hash, symbol);
+    return symbol;
+}
+
+static const struct symbol *find_or_add(const struct spelling *spelling, bool is_counted)
+{
+    const struct symbol *mapped = find_snapshot_symbol ? find_snapshot_symbol(spelling) : NULL;
+    if (mapped)
+        return mapped;
+    struct symbol *symbol = hash_table_find(&symbols, spelling->hash, spelling, is_spelled);
+    if (!symbol) {
+        symbol = symbol_create(is_counted ? NULL : &storage, spelling);
+        hash_table_add(&symbols, symbol->hash, symbol);
+    }
     return symbol;
 }
 
@@ -62,14 +78,13 @@ void symbol_intern_all(struct symbol_holder *holder, struct spelling *spellings,
 {
     pthread_mutex_lock(&lock);
     if (!symbols.capacity)
-        hash_table_reserve(&symbols, BOOT_SYMBOL_COUNT);
+        hash_table_reserve(&symbols, BOOT_SYMBOL_COUNT / (find_snapshot_symbol ? 8 : 1));
     for (struct spelling *each = spellings; each < spellings + count; each++) {
         each->hash = hash_bytes(each->bytes, each->length);
         __builtin_prefetch(&symbols.entries[each->hash & (symbols.capacity - 1)]);
     }
     for (struct spelling *each = spellings; each < spellings + count; each++) {
-        const struct symbol *known = hash_table_find(&symbols, each->hash, each, is_spelled);
-        *each->result = known ? known : create(each, holder != NULL);
+        *each->result = find_or_add(each, holder != NULL);
         add_holder(holder, *each->result);
     }
     pthread_mutex_unlock(&lock);

@@ -6,6 +6,8 @@
 
 #include "base/vector.h"
 
+#include <string.h>
+
 struct symbol {
     uint32_t hash;
     uint32_t length;
@@ -42,6 +44,18 @@ struct spelling {
 void symbol_intern_all(struct symbol_holder *holder, struct spelling *spellings, size_t count);
 
 size_t symbol_count(void);
+
+/* Has `find` asked before the table, which must still be empty. Its symbols lie in the start-up
+ * snapshot and last for ever. It makes and compares them with the next two. */
+void symbols_use_snapshot(const struct symbol *(*find)(const struct spelling *spelling));
+/* Not interned. Without an arena it has a count of holders. */
+struct symbol *symbol_create(struct arena *arena, const struct spelling *spelling);
+
+static inline bool symbol_is_spelled(const struct symbol *symbol, const struct spelling *spelling)
+{
+    return symbol->length == spelling->length &&
+           memcmp(symbol->text, spelling->bytes, spelling->length) == 0;
+}
 
 /* Interns a literal once. */
 #define SYMBOL(literal)                                        \

@@ -169,6 +169,7 @@ struct parse_request {
     const char *expected_name;     /* For messages; may be null. */
     bool trusted;                  /* From the JDK's image: names and text need no checks. */
     bool privileged;               /* May use the VM's annotations. */
+    bool is_never_verified;        /* So its stack maps are dropped. */
     struct symbol_holder *symbols; /* Gets those of the pool. */
 };
 

@@ -2,8 +2,6 @@
  * reads it. Any other attribute, or a known one out of its place, is skipped. */
 #include "classfile/parser.h"
 
-#include "base/options.h"
-
 #include <pthread.h>
 #include <string.h>
 
@@ -258,7 +256,7 @@ struct attribute check_attributes(struct parser *parser, enum attribute_place pl
 static bool is_worth_keeping(const struct parser *parser, const uint8_t *header)
 {
     const struct symbol *name = parser->file->pool.values[read_u2(header)].symbol;
-    if (parser->trusted && !options.verify_local && name == SYMBOL("StackMapTable"))
+    if (parser->is_never_verified && name == SYMBOL("StackMapTable"))
         return false;
     const struct attribute_kind *kind = find_kind(name);
     return kind && !(kind->traits & UNREAD);

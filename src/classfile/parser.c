@@ -247,6 +247,7 @@ struct class_file *class_file_parse(struct arena *arena, const struct parse_requ
         .class_name = request->expected_name ? request->expected_name : "<Unknown>",
         .trusted = request->trusted,
         .privileged = request->privileged,
+        .is_never_verified = request->is_never_verified,
         .error = error,
     };
     return try_parse_class(&parser) ? parser.file : NULL;

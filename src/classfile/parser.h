@@ -17,7 +17,7 @@ struct parser {
     struct symbol_holder *symbols;
     uint8_t *workspace;     /* As long as the file. */
     const char *class_name; /* For messages. */
-    bool trusted, privileged;
+    bool trusted, privileged, is_never_verified;
     uint8_t module_tag; /* The pool's first Module or Package tag, or 0. */
     struct class_error *error;
     jmp_buf refusal;

@@ -5,6 +5,8 @@
 #include "jdk/binding.h"
 #include "jit/control/jit.h"
 #include "jit/report/report.h"
+#include "snapshot/snapshot.h"
+#include "vm/boot_path.h"
 #include "vm/call.h"
 #include "vm/compiler_hooks.h"
 #include "vm/exception.h"
@@ -74,10 +76,13 @@ static void start_class_library(struct thread *thread)
     initialize_class(thread, "java/lang/NullPointerException");
     signals_start_dispatcher(thread);
 
+    snapshot_before_modules(thread);
+    exit_if_failed(thread);
     /* It prints its own errors: to standard output and without a trace, for these arguments. */
     if (call_known(thread, METHOD_system_phase_2, false, false).i != 0)
         _exit(1);
     exit_if_failed(thread);
+    snapshot_after_modules();
     java_home_check(thread);
     exit_if_failed(thread);
     call_known(thread, METHOD_system_phase_3);
@@ -109,13 +114,15 @@ struct thread *boot_vm(void)
     if (options.print_flags_final)
         options_print_values();
     signals_initialize();
+    boot_image_open(java_home_for_programs());
+    snapshot_start(java_home);
     thread_jni_functions = &jni_functions;
     struct thread *thread = thread_attach();
     if (!thread)
         exit_with_error("too little memory for the main thread");
     natives_initialize(java_home);
     register_builtins();
-    classes_bootstrap(thread, java_home_for_programs());
+    classes_bootstrap(thread);
     exceptions_initialize(thread);
     start_class_library(thread);
     if (options.compile_the_world)

@@ -1,4 +1,5 @@
-/* The hooks of class-data sharing. Winnow has no archive, so Java builds everything itself. */
+/* The hooks of class-data sharing. None has work to do: the start-up snapshot puts the module
+ * graph in place before Java asks for it, and Java builds the rest itself. */
 #include "jdk/binding.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

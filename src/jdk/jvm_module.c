@@ -54,14 +54,10 @@ EXPORT void JVM_DefineModule(JNIEnv *env, jobject java_module, jboolean is_open,
 {
     ENTER_VM(env);
     struct object *object = from_jni(java_module);
-    struct loader *loader = loader_of(thread, load_reference(object, offsets.java_module_loader));
-    const struct symbol *name =
-        string_to_symbol(loader->symbols, load_reference(object, offsets.java_module_name));
-    bool is_base = name == java_base->name && loader == boot_loader;
-    struct module *module = is_base ? java_base : module_create(loader, name);
+    struct module *module = module_create_for(thread, object);
     module->is_open = is_open;
-    module->version = keep_text(loader, version);
-    module->location = keep_text(loader, location);
+    module->version = keep_text(module->loader, version);
+    module->location = keep_text(module->loader, location);
     if (claim_packages(thread, module, from_jni(packages)))
         module_set_object(thread, module, object);
 }

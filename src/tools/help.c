@@ -35,6 +35,7 @@ static const struct entry standard_options[] = {
     {"-Xbatch", "Wait for each compilation"},
     {"-Xverify:none, -Xverify:remote, -Xverify:all",
      "Verify no classes, those outside the boot loader (the default), or all"},
+    {"-Xshare:off", "Neither read nor write the start-up snapshot"},
     {"-Xbootclasspath/a:PATH", "Append to the boot loader's path"},
     {"-version, --help", "Print the version, or this help"},
 };

@@ -18,6 +18,8 @@ struct path_entry {
 
 #define IMAGE_INDEX_SIZE (3 * MEGABYTE / 2) /* About; every look-up reads it. */
 
+const struct class_file *(*find_snapshot_class)(const struct symbol *name);
+
 static const char *jdk_home;
 static VECTOR(struct path_entry) path_entries;
 
@@ -88,7 +90,7 @@ static void find_image_mapping(void)
     (void)fclose(maps);
 }
 
-void boot_path_open(const char *java_home)
+void boot_image_open(const char *java_home)
 {
     jdk_home = java_home;
     void *(*open_image)(const char *, int32_t *) =
@@ -101,7 +103,10 @@ void boot_path_open(const char *java_home)
         exit_with_error("cannot open the JDK's module image %s", path);
     free(path);
     find_image_mapping();
+}
 
+void boot_path_open(void)
+{
     VECTOR_FOR_EACH(patch, &options.module_patches) {
         size_t length = strcspn(*patch, "=");
         if ((*patch)[length])
@@ -111,14 +116,14 @@ void boot_path_open(const char *java_home)
         add_path(NULL, *entry);
 }
 
-static struct boot_resource read_from_image(const struct module *module, const char *name)
+struct boot_resource boot_image_read(const char *module, const char *name)
 {
-    int64_t size, location = image.find(image.file, module->name->text, "17", name, &size);
+    int64_t size, location = image.find(image.file, module, "17", name, &size);
     if (!location)
         return (struct boot_resource){0};
     uint8_t *bytes = reallocate(NULL, (size_t)size);
     image.read(image.file, location, bytes, size);
-    return (struct boot_resource){bytes, (size_t)size, NULL};
+    return (struct boot_resource){bytes, (size_t)size, .source = NULL};
 }
 
 static struct boot_resource read_from_jar(const struct path_entry *entry, const char *name)
@@ -129,7 +134,7 @@ static struct boot_resource read_from_jar(const struct path_entry *entry, const 
         return (struct boot_resource){0};
     uint8_t *bytes = reallocate(NULL, (size_t)size + (size_t)name_length + 1);
     if (zip.read(entry->jar, found, bytes, (char *)bytes + size))
-        return (struct boot_resource){bytes, (size_t)size, entry->path};
+        return (struct boot_resource){bytes, (size_t)size, .source = entry->path};
     free(bytes);
     return (struct boot_resource){0};
 }
@@ -166,7 +171,11 @@ struct boot_resource boot_path_find(const struct module *module, const struct sy
         if (resource.bytes)
             return resource;
     }
-    return module->name ? read_from_image(module, name) : (struct boot_resource){0};
+    const struct class_file *parsed =
+        module == java_base && find_snapshot_class ? find_snapshot_class(class_name) : NULL;
+    if (parsed)
+        return (struct boot_resource){.parsed = parsed};
+    return module->name ? boot_image_read(module->name->text, name) : (struct boot_resource){0};
 }
 
 void boot_path_release_pages(void)

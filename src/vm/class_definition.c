@@ -35,13 +35,14 @@ static _Thread_local struct pending_class {
 static struct class_file *parse(struct thread *thread, struct loader *loader,
                                 const struct class_definition *definition, enum byte_origin origin)
 {
-    struct parse_request request = {definition->bytes,
-                                    definition->length,
-                                    definition->name,
-                                    .trusted = origin == FROM_IMAGE,
-                                    .privileged =
-                                        definition->is_privileged || loader->definer->is_privileged,
-                                    .symbols = loader->symbols};
+    struct parse_request request = {
+        definition->bytes,
+        definition->length,
+        definition->name,
+        .trusted = origin == FROM_IMAGE,
+        .is_never_verified = origin == FROM_IMAGE && !options.verify_local,
+        .privileged = definition->is_privileged || loader->definer->is_privileged,
+        .symbols = loader->symbols};
     struct class_error error;
     pthread_mutex_lock(&loader->arena_mutex);
     struct class_file *file = class_file_parse(&loader->arena, &request, &error);
@@ -212,7 +213,7 @@ static struct class *derive(struct thread *thread, struct class_plan *plan,
                             const struct class_definition *definition, enum byte_origin origin)
 {
     plan->is_hidden = definition->is_hidden;
-    plan->file = parse(thread, plan->loader, definition, origin);
+    plan->file = definition->parsed ?: parse(thread, plan->loader, definition, origin);
     if (!plan->file || !choose_name(thread, plan, definition->name))
         return NULL;
     plan->interfaces =

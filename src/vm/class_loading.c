@@ -20,12 +20,13 @@ static struct class *load_from_boot_path(struct thread *thread, const struct sym
     const struct package *package = package_find(boot_loader, package_name_of(&held, name));
     const struct module *module = package ? package->module : module_for_new_packages(boot_loader);
     struct boot_resource resource = boot_path_find(module, name);
-    if (!resource.bytes)
+    if (!resource.bytes && !resource.parsed)
         return NULL;
     struct class_definition definition = {.loader = boot_loader,
                                           .name = name->text,
                                           .bytes = resource.bytes,
                                           .length = resource.length,
+                                          .parsed = resource.parsed,
                                           .source = resource.source};
     struct class *class = class_define_from_boot_path(thread, &definition, !resource.source);
     free(resource.bytes);
@@ -178,11 +179,11 @@ struct class *class_load_descriptor(struct thread *thread, struct loader *loader
     return class_load(thread, loader, descriptor_class_name(&held, descriptor));
 }
 
-void classes_bootstrap(struct thread *thread, const char *java_home)
+void classes_bootstrap(struct thread *thread)
 {
     well_known_initialize();
     loader_create_boot(thread);
-    boot_path_open(java_home);
+    boot_path_open();
     /* Class and its supertypes are the only classes that are defined before they have mirrors. */
     known_class(thread, KNOWN_class);
     for (struct class *class = boot_loader->classes; class; class = class->next_in_loader) {

@@ -193,9 +193,9 @@ struct object *string_intern(struct thread *thread, struct object *string)
     return find_or_add(thread, contents, hash_bytes(contents.bytes, contents.size), string);
 }
 
-struct object *string_intern_symbol(struct thread *thread, const struct symbol *symbol)
+struct object *string_intern_utf8(struct thread *thread, const char *text, size_t length)
 {
-    struct contents contents = contents_from_utf8(symbol->text, symbol->length);
+    struct contents contents = contents_from_utf8(text, length);
     uint32_t hash = hash_bytes(contents.bytes, contents.size);
     struct object *string = find_or_add(thread, contents, hash, NULL);
     if (string) {

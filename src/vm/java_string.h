@@ -8,7 +8,13 @@
 struct object *string_from_utf8(struct thread *thread, const char *text);
 struct object *string_from_utf16(struct thread *thread, const uint16_t *characters, int32_t length);
 struct object *string_intern(struct thread *thread, struct object *string);
-struct object *string_intern_symbol(struct thread *thread, const struct symbol *symbol);
+struct object *string_intern_utf8(struct thread *thread, const char *text, size_t length);
+
+static inline struct object *string_intern_symbol(struct thread *thread,
+                                                  const struct symbol *symbol)
+{
+    return string_intern_utf8(thread, symbol->text, symbol->length);
+}
 
 int32_t string_length(const struct object *string);
 void string_copy_utf16(const struct object *string, int32_t start, int32_t count,

@@ -43,9 +43,9 @@ extern pthread_mutex_t tables_mutex;
 extern struct loader *boot_loader;
 extern struct loader *all_loaders; /* Walk it with the world stopped. */
 
-/* Opens the JDK's image, and loads the classes, arrays and mirrors that everything else needs. The
- * heap is ready, and the thread attached. Runs no Java code. */
-void classes_bootstrap(struct thread *thread, const char *java_home);
+/* Loads the classes, arrays and mirrors that everything else needs. The JDK's image is open, the
+ * heap ready, and the thread attached. Runs no Java code. */
+void classes_bootstrap(struct thread *thread);
 
 /* The boot loader for null. Made on first use. Never collects. */
 struct loader *loader_of(struct thread *thread, struct object *class_loader);
@@ -75,6 +75,7 @@ struct class_definition {
     const char *name;     /* Null takes the name in the bytes. */
     const uint8_t *bytes; /* Copied. */
     size_t length;
+    const struct class_file *parsed;      /* If set, it stands for the bytes. */
     handle protection_domain, class_data; /* May be null. */
     const char *source;                   /* For -verbose:class; may be null. */
     struct class *nest_host;              /* For a hidden nestmate. */

@@ -1,5 +1,6 @@
 /* Modules and run-time packages: see module.h. tables_mutex guards their lists. */
 #include "vm/module.h"
+#include "vm/java_string.h"
 #include "vm/mm/barrier.h"
 #include "vm/mm/roots.h"
 #include "vm/well_known.h"
@@ -14,6 +15,15 @@ struct module *module_create(struct loader *loader, const struct symbol *name)
     module->loader = loader;
     module->next_in_loader = atomic_exchange(&loader->modules, module);
     return module;
+}
+
+struct module *module_create_for(struct thread *thread, const struct object *object)
+{
+    struct loader *loader = loader_of(thread, load_reference(object, offsets.java_module_loader));
+    const struct symbol *name =
+        string_to_symbol(loader->symbols, load_reference(object, offsets.java_module_name));
+    return name == java_base->name && loader == boot_loader ? java_base
+                                                            : module_create(loader, name);
 }
 
 struct object *module_object(const struct module *module)

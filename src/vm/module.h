@@ -31,6 +31,8 @@ extern struct module *java_base;
 
 /* A null `name` makes an unnamed module. */
 struct module *module_create(struct loader *loader, const struct symbol *name);
+/* With the name and the loader of a named java.lang.Module. java.base exists already. */
+struct module *module_create_for(struct thread *thread, const struct object *object);
 /* The java.lang.Module; null for the boot loader's two early in the boot. */
 struct object *module_object(const struct module *module);
 /* Ties the two together. For java.base it also mends the mirrors that were made before. */

@@ -1,6 +1,7 @@
 /* Class-hierarchy analysis, on classes of the JDK that are linked one by one. No Java code runs. */
 #include "base/options.h"
 #include "config.h"
+#include "vm/boot_path.h"
 #include "vm/hierarchy.h"
 #include "vm/loader.h"
 #include "vm/mm/heap.h"
@@ -16,7 +17,8 @@ static void start(void)
     cr_assert(options_parse((const char *[]){"-Xmx16m"}, 1, false));
     heap_initialize();
     thread = thread_attach();
-    classes_bootstrap(thread, CONFIGURED_JDK);
+    boot_image_open(CONFIGURED_JDK);
+    classes_bootstrap(thread);
 }
 
 TestSuite(hierarchy, .init = start);

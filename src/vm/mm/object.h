@@ -100,3 +100,8 @@ static inline struct object *load_element(const struct object *array, int32_t in
 size_t object_size(const struct object *object);
 /* Assigns the identity hash on first use. Never collects. */
 int32_t object_hash(struct object *object);
+/* The same, but what it assigns is `hash`, unless that is 0. */
+int32_t object_offer_hash(struct object *object, int32_t hash);
+/* Where this thread is in its series of identity hashes. */
+uint64_t identity_hash_position(void);
+void identity_hash_seek(uint64_t position);
