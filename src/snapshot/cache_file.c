@@ -1,16 +1,16 @@
 /* Files in the cache folder: see cache_file.h.
  *
- * A file holds code that the VM will run, so both it and its folder must be the user's alone. It is
- * written as a draft, under a lock on the folder, and then renamed; it never changes afterwards.
- * Nothing waits for the disk, since the checksums catch what a power cut leaves behind. */
+ * A file is written as a draft, under a lock on the folder, and then renamed; it never changes
+ * afterwards. Nothing waits for the disk, since the checksums catch what a power cut leaves behind.
+ */
 #include "snapshot/cache_file.h"
+#include "base/cache_folder.h"
 #include "base/hash_table.h"
 #include "base/options.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <libgen.h>
 #include <nmmintrin.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,8 +24,7 @@
 #define PAGE (4 * KILOBYTE)
 #define DRAFT "draft"
 #define FILES_KEPT 8 /* Both parts, for four pairs of a build and a JDK. */
-/* The kernel may cache one write as one unit, and count all of it as resident at the first touch.
- */
+/* The kernel may cache a write as one unit, all of which is resident from the first touch. */
 #define LARGEST_WRITE (64 * KILOBYTE)
 
 /* The first page. Each extent starts on a page of its own. */
@@ -35,6 +34,7 @@ struct header {
 };
 
 static struct arena paths;
+static const char *folder_path;
 
 bool cache_file_report(const struct cache_file *file, const char *format, ...)
 {
@@ -69,27 +69,6 @@ static size_t unchecked_offset(const struct header *header)
     return PAGE + align_up(header->checked_size, PAGE);
 }
 
-static const char *absolute_variable(const char *name)
-{
-    const char *value = secure_getenv(name);
-    return value && *value == '/' ? value : NULL;
-}
-
-static bool find_path(struct cache_file *file)
-{
-    const char *cache = absolute_variable("XDG_CACHE_HOME"), *home = absolute_variable("HOME");
-    if (!cache && !home)
-        return cache_file_report(file, "not used: Neither XDG_CACHE_HOME nor HOME names a folder");
-    file->path = arena_format(&paths, "%s%s/winnow/%s-%08x", cache ?: home, cache ? "" : "/.cache",
-                              file->part, hash_bytes(file->origin, strlen(file->origin)));
-    return true;
-}
-
-static char *parent_of(const char *path)
-{
-    return dirname(arena_format(&paths, "%s", path));
-}
-
 static const char *label_of(const struct cache_file *file)
 {
     return arena_format(&paths, "%s of %s", file->part, file->origin);
@@ -98,24 +77,6 @@ static const char *label_of(const struct cache_file *file)
 static const char *name_of(const struct cache_file *file)
 {
     return strrchr(file->path, '/') + 1;
-}
-
-/* Opens a folder or a regular file that no other user can write. Returns why not, or null. */
-static const char *open_private(int folder, const char *name, mode_t type, int *descriptor)
-{
-    int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | (type == S_IFDIR ? O_DIRECTORY : O_NOFOLLOW);
-    struct stat status;
-    if ((*descriptor = openat(folder, name, flags)) < 0)
-        return strerror(errno);
-    const char *fault = NULL;
-    if (fstat(*descriptor, &status) != 0 || (status.st_mode & S_IFMT) != type)
-        fault = "It is not a file";
-    else if (status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH))
-        fault =
-            type == S_IFDIR ? "Another user could write its folder" : "Another user could write it";
-    if (fault)
-        close(*descriptor);
-    return fault;
 }
 
 static bool map_extent(int descriptor, size_t offset, size_t size, struct extent *extent)
@@ -159,10 +120,12 @@ void cache_contents_unmap(const struct cache_contents *contents)
 
 bool cache_file_map(struct cache_file *file, struct cache_contents *contents)
 {
-    if (!find_path(file))
-        return false;
+    if (!(folder_path = cache_folder_path(&paths)))
+        return cache_file_report(file, "not used: Neither XDG_CACHE_HOME nor HOME names a folder");
+    file->path = arena_format(&paths, "%s/%s-%08x", folder_path, file->part,
+                              hash_bytes(file->origin, strlen(file->origin)));
     int folder, descriptor;
-    const char *fault = open_private(AT_FDCWD, parent_of(file->path), S_IFDIR, &folder);
+    const char *fault = open_private(AT_FDCWD, folder_path, S_IFDIR, &folder);
     if (!fault) {
         fault = open_private(folder, name_of(file), S_IFREG, &descriptor);
         close(folder);
@@ -182,26 +145,11 @@ void cache_file_remove(const struct cache_file *file)
     unlink(file->path);
 }
 
-/* Returns why it is still missing, or null. Under sudo HOME may be another user's, who could not
- * use or remove what root made there. */
-static const char *make_folder(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0)
-        return NULL;
-    if (geteuid() == 0 && stat(parent_of(path), &status) == 0 && status.st_uid != 0)
-        return "Root makes no folder in another user's";
-    return mkdir(path, S_IRWXU) == 0 || errno == EEXIST ? NULL : strerror(errno);
-}
-
 bool cache_file_begin(struct cache_file *file, size_t room)
 {
     if (!file->path)
         return false;
-    const char *folder = parent_of(file->path);
-    const char *fault = make_folder(parent_of(folder)) ?: make_folder(folder);
-    if (!fault)
-        fault = open_private(AT_FDCWD, folder, S_IFDIR, &file->folder);
+    const char *fault = cache_folder_make(folder_path, &file->folder);
     if (fault)
         return cache_file_report(file, "not written: %s", fault);
     if (flock(file->folder, LOCK_EX | LOCK_NB) != 0) {
@@ -262,12 +210,12 @@ static void remove_oldest(const struct cache_file *file)
 {
     SCRATCH_ARENA(arena);
     VECTOR(struct dated_name) others = {0};
-    DIR *listing = opendir(parent_of(file->path));
+    DIR *listing = opendir(folder_path);
     if (!listing)
         return;
     struct stat status;
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch("*s-????????", entry->d_name, 0) == 0 &&
+        if (fnmatch("@(classes|modules)-*", entry->d_name, FNM_EXTMATCH) == 0 &&
             strcmp(entry->d_name, name_of(file)) != 0 &&
             fstatat(file->folder, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
             VECTOR_PUSH(&arena, &others,

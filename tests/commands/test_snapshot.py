@@ -42,6 +42,9 @@ class SnapshotCase(unittest.TestCase):
         for part in PARTS:
             self.assertRegex(report, f"{part}: {pattern}")
 
+    def files(self) -> list[Path]:
+        return [path for path in self.folder.iterdir() if path.is_file()]
+
     def file(self, part: str) -> Path:
         [path] = self.folder.glob(f"{part}-*")
         return path
@@ -99,7 +102,7 @@ class BehaviourTest(SnapshotCase):
 
     def test_a_run_with_module_options_writes_no_graph(self) -> None:
         self.start("--limit-modules=java.base")
-        self.assertEqual(list(self.folder.iterdir()), [self.file("classes")])
+        self.assertEqual(self.files(), [self.file("classes")])
 
     def test_a_patch_hides_a_saved_class(self) -> None:
         self.expect("wrote")
@@ -218,7 +221,7 @@ class OriginTest(SnapshotCase):
         self.expect("wrote")
         self.expect("used")
         self.assertEqual([path for path in old if path.exists()], old[:6])
-        self.assertEqual(len(list(self.folder.iterdir())), 9)
+        self.assertEqual(len(self.files()), 9)
         self.assertTrue((self.folder / "notes").exists())
 
 
@@ -283,7 +286,7 @@ class FolderTest(SnapshotCase):
     def test_a_full_disk_keeps_no_draft(self) -> None:
         self.command = ["sh", "-c", 'ulimit -f 100 && exec "$@"', "sh", WINNOW]
         self.expect("not written: File too large")
-        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertEqual(self.files(), [])
 
     def test_no_vm_waits_for_a_writer(self) -> None:
         self.folder.mkdir(parents=True, mode=0o700)
@@ -300,4 +303,4 @@ class FolderTest(SnapshotCase):
                 self.assertNotIn("It ", report)
         self.start()
         self.expect("used")
-        self.assertEqual(len(list(self.folder.iterdir())), 2)
+        self.assertEqual(len(self.files()), 2)
