@@ -71,7 +71,7 @@ static const struct foreign_options groups[] = {
      "Unlock*VMOptions PrintGC?* PrintHeapAtGC PrintTenuringDistribution PrintCommandLineFlags "
      "PrintVMOptions PrintWarnings *GCLogFile* LogVMOutput LogFile DisplayVMOutputTo* ErrorFile "
      "HeapDumpOnOutOfMemoryError HeapDumpPath CreateCoredumpOnCrash NativeMemoryTracking "
-     "UsePerfData PerfDisableSharedMem EnableDynamicAgentLoading "
+     "EnableDynamicAgentLoading "
      "MaxFDLimit --illegal-access=*"},
     /* The hooks that an embedder may offer to JNI_CreateJavaVM. */
     {FOREIGN_ACCEPTED, NULL, "exit abort vfprintf"},

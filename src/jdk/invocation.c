@@ -3,6 +3,7 @@
 #include "jdk/attach.h"
 #include "jdk/binding.h"
 #include "jdk/boot.h"
+#include "jdk/process_list.h"
 #include "jit/report/report.h"
 #include "vm/call.h"
 #include <stdlib.h>
@@ -141,6 +142,7 @@ static void end_vm(struct thread *thread)
 {
     vm_state = VM_DESTROYED;
     attach_remove_socket();
+    process_list_leave();
     world_stop(thread);
     if (options.escape_report)
         report_finish();

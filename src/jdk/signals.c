@@ -1,8 +1,10 @@
 /* Asynchronous signals. A handler only counts the signal; the dispatcher thread then hands it to
  * Java, which runs the shutdown hooks for SIGINT and its like, or serves SIGQUIT itself. */
+#include "base/clock.h"
 #include "jdk/attach.h"
 #include "jdk/binding.h"
 #include "jdk/crash_report.h"
+#include "jdk/process_list.h"
 #include "jdk/thread_dump.h"
 #include "vm/call.h"
 #include "vm/exception.h"
@@ -56,10 +58,23 @@ static void dispatch(struct thread *thread, int number)
         exception_describe(thread);
 }
 
+/* A short run should not pay for being listed. A signal ends the wait, and stays pending. */
+static void join_process_list_soon(struct thread *thread)
+{
+    thread_become_safe(thread);
+    int64_t time = clock_nanoseconds(CLOCK_MONOTONIC) + NANOSECONDS_PER_SECOND / 4;
+    struct timespec deadline = {time / NANOSECONDS_PER_SECOND, time % NANOSECONDS_PER_SECOND};
+    if (sem_clockwait(&any_pending, CLOCK_MONOTONIC, &deadline) == 0)
+        sem_post(&any_pending);
+    process_list_join();
+    thread_become_running(thread);
+}
+
 static void run_dispatcher(struct thread *thread, void *context UNUSED)
 {
     /* The process may have inherited them blocked: HotSpot's children do SIGQUIT. */
     thread_unblock_signals((const int[]){SIGHUP, SIGINT, SIGQUIT, SIGTERM, 0});
+    join_process_list_soon(thread);
     for (;;) {
         thread_become_safe(thread);
         sem_wait(&any_pending);

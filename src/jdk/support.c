@@ -1,8 +1,8 @@
 /* The natives of Perf, ScopedMemoryAccess and VectorSupport. */
 #include "base/clock.h"
 #include "jdk/binding.h"
+#include "jdk/process_list.h"
 #include "vm/call.h"
-#include "vm/exception.h"
 #include "vm/frame.h"
 #include "vm/native.h"
 
@@ -16,13 +16,6 @@ static union value create_long_counter(struct thread *thread, union value *argum
 static union value create_text_counter(struct thread *thread, union value *arguments)
 {
     return call_known(thread, METHOD_byte_buffer_allocate, arguments[5].i);
-}
-
-static union value refuse_counters(struct thread *thread, union value *arguments UNUSED)
-{
-    throw_new(thread, "java/lang/UnsupportedOperationException",
-              "Winnow does not share performance counters between processes");
-    return (union value){0};
 }
 
 static union value read_counter(struct thread *thread UNUSED, union value *arguments UNUSED)
@@ -79,8 +72,8 @@ void support_register_builtins(void)
         {PERF, "registerNatives", NULL, builtin_do_nothing},
         {PERF, "createLong", NULL, create_long_counter},
         {PERF, "createByteArray", NULL, create_text_counter},
-        {PERF, "attach", NULL, refuse_counters},
-        {PERF, "detach", NULL, refuse_counters},
+        {PERF, "attach", NULL, process_list_map},
+        {PERF, "detach", NULL, process_list_unmap},
         {PERF, "highResCounter", NULL, read_counter},
         {PERF, "highResFrequency", NULL, counter_frequency},
         {SCOPED_ACCESS, "registerNatives", NULL, builtin_do_nothing},
