@@ -7,6 +7,16 @@
 
 #include <string.h>
 
+enum {
+    MILESTONE_DISTANCE = 256 /* In bytes of code. */
+};
+
+/* The live locals at regular places, so that no question scans much of a long block. */
+struct milestone {
+    uint32_t first_access; /* At or after it. */
+    struct bit_set live;
+};
+
 /* Until the blocks are numbered, block_at is 1 where one starts. It has room for the code's end. */
 static void scan_instructions(struct flow *flow)
 {
@@ -146,11 +156,17 @@ static uint32_t list_in_postorder(struct flow *flow, struct flow_block **order)
 void flow_live_locals(const struct flow *flow, uint32_t bci, struct bit_set live)
 {
     const struct flow_block *block = &flow->blocks[flow->block_at[bci]];
+    uint32_t access_end = block->access_end, next = bci / MILESTONE_DISTANCE + 1;
     bit_set_clear(live);
     live.word_count = block->live_in.word_count;
-    for (uint32_t i = 0; i < block->successor_count; i++)
-        bit_set_unite(live, flow->blocks[block->successors[i]].live_in);
-    for (uint32_t i = block->access_end; i > block->first_access; i--) {
+    if (flow->milestones && next * MILESTONE_DISTANCE < block->end) {
+        access_end = flow->milestones[next].first_access;
+        bit_set_unite(live, flow->milestones[next].live);
+    } else {
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            bit_set_unite(live, flow->blocks[block->successors[i]].live_in);
+    }
+    for (uint32_t i = access_end; i > block->first_access; i--) {
         const struct local_access *access = &flow->accesses.items[i - 1];
         if (access->bci < bci)
             break;
@@ -178,6 +194,21 @@ static void solve_liveness(struct flow *flow)
     }
 }
 
+/* From the end, so that each is computed from the next. */
+static void place_milestones(struct flow *flow)
+{
+    uint32_t last = (flow->code->length - 1) / MILESTONE_DISTANCE, access = flow->accesses.count;
+    flow->milestones = last ? ARENA_ARRAY(flow->arena, struct milestone, last + 1) : NULL;
+    for (uint32_t i = last; i > 0; i--) {
+        uint32_t bci = i * MILESTONE_DISTANCE;
+        while (access > 0 && flow->accesses.items[access - 1].bci >= bci)
+            access--;
+        flow->milestones[i] =
+            (struct milestone){access, bit_set_create(flow->arena, flow->code->max_locals)};
+        flow_live_locals(flow, bci, flow->milestones[i].live);
+    }
+}
+
 struct flow *flow_analyze(struct arena *arena, const struct class_file *file,
                           const struct bytecode *code, const struct signature *signature)
 {
@@ -190,5 +221,6 @@ struct flow *flow_analyze(struct arena *arena, const struct class_file *file,
     attach_handlers(flow);
     link_blocks(flow);
     solve_liveness(flow);
+    place_milestones(flow);
     return flow;
 }

@@ -38,6 +38,7 @@ struct flow {
     struct flow_block *blocks;            /* In bytecode order. */
     uint32_t *block_at;                   /* For each bci, the index of the block that holds it. */
     VECTOR(struct local_access) accesses; /* In bytecode order. */
+    struct milestone *milestones;         /* Null in a short method. */
     bool has_types;
 };
 

@@ -2,6 +2,11 @@
 #include "jit/emitter/emitter.h"
 #include "jit/compilation.h"
 
+/* A value that many branches each compute would make every search for it longer. */
+enum {
+    MAX_EQUAL_VALUES = 16
+};
+
 struct emitter emitter_create(struct graph *graph)
 {
     return (struct emitter){.graph = graph, .block = graph->entry, .values.arena = graph->scratch};
@@ -18,6 +23,10 @@ static uint32_t value_hash(const struct node *node)
 struct value_key {
     const struct node *node;
     const struct block *block;
+    struct misses {
+        uint32_t count;
+        const struct node *first;
+    } * misses; /* The equal values that are not available in that block. */
 };
 
 static bool value_matches(const void *item, const void *context)
@@ -32,13 +41,33 @@ static bool value_matches(const void *item, const void *context)
         if (known->inputs[i] != node->inputs[i])
             return false;
     }
-    return known->block && block_dominates(known->block, key->block);
+    if (known->block && block_dominates(known->block, key->block))
+        return true;
+    if (!key->misses->count++)
+        key->misses->first = known;
+    return false;
 }
 
 struct node *find_equal(const struct emitter *emitter, const struct node *node)
 {
     return hash_table_find(&emitter->values, value_hash(node),
-                           &(struct value_key){node, emitter->block}, value_matches);
+                           &(struct value_key){node, emitter->block, &(struct misses){0}},
+                           value_matches);
+}
+
+/* Returns an equal value that is available, or remembers this one. */
+static struct node *number_value(struct emitter *emitter, struct node *node)
+{
+    uint32_t hash = value_hash(node);
+    struct misses misses = {0};
+    struct node *known = hash_table_find(
+        &emitter->values, hash, &(struct value_key){node, emitter->block, &misses}, value_matches);
+    if (known)
+        return known;
+    if (misses.count >= MAX_EQUAL_VALUES)
+        hash_table_remove(&emitter->values, hash, misses.first);
+    hash_table_add(&emitter->values, hash, node);
+    return node;
 }
 
 static void order_operands(struct node *node)
@@ -64,10 +93,7 @@ struct node *emit_again(struct emitter *emitter, struct node *node)
         return folded;
     if (!(effects & PURE) && !(node->flags & NODE_IMMUTABLE))
         return node;
-    struct node *known = find_equal(emitter, node);
-    if (!known)
-        hash_table_add(&emitter->values, value_hash(node), node);
-    return known ?: node;
+    return number_value(emitter, node);
 }
 
 struct node *place(struct emitter *emitter, struct node *node)

@@ -13,12 +13,7 @@ struct merge {
     struct heap_state **ways;
     struct heap_state result;
     /* For each way and object: the merged object that continues it. Two would lose its identity. */
-    VECTOR(struct claim {
-        uint32_t way;
-        const struct virtual_object *source;
-        struct virtual_object *target;
-    })
-    claims;
+    SPARSE_ARRAY(struct virtual_object *) claims;
     node_list phis;
     bool must_restart;
 };
@@ -54,13 +49,13 @@ static bool are_all_same(const struct merge *merge, struct node **values)
 static void claim(struct merge *merge, uint32_t way, const struct virtual_object *source,
                   struct virtual_object *target)
 {
-    VECTOR_FOR_EACH(earlier, &merge->claims) {
-        if (earlier->way == way && earlier->source == source) {
-            (target->home == merge->block ? target : earlier->target)->is_refused = true;
-            merge->walk->failed = merge->must_restart = true;
-        }
+    struct virtual_object **claimant = SPARSE_AT(merge->walk->graph->scratch, &merge->claims,
+                                                 source->index * merge->way_count + way);
+    if (*claimant) {
+        (target->home == merge->block ? target : *claimant)->is_refused = true;
+        merge->walk->failed = merge->must_restart = true;
     }
-    VECTOR_PUSH(merge->walk->graph->scratch, &merge->claims, {way, source, target});
+    *claimant = target;
 }
 
 static struct node **new_values(const struct merge *merge)
