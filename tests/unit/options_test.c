@@ -132,7 +132,7 @@ Test(options, errors_say_what_to_do)
         {"-Xbacth", "did you mean -Xbatch?"},
         {"-xmx1g", "did you mean -Xmx1g?"},
         {"-Xinternalversion", "winnow --help lists them"},
-        {"-XX:+VerifySharedSpaces", "winnow --help lists them"},
+        {"-XX:+VerifyStringTableAtExit", "winnow --help lists them"},
         {"--add-opems=a/b=c", "did you mean --add-opens=a/b=c?"},
         {"-XX:+Quux", "winnow --help"},
         {"-XX:", "unknown option"},
