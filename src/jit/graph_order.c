@@ -3,8 +3,8 @@
  */
 #include "jit/ir.h"
 
-/* The chance of another iteration is capped, so that an endless loop has a finite frequency. */
-static const float MAX_REPEAT_PROBABILITY = 0.995F;
+/* Iterations are capped, so that an endless loop has a finite frequency. */
+static const float MAX_REPEATS = 200;
 
 static block_list reverse_postorder(struct graph *graph)
 {
@@ -112,39 +112,61 @@ static void gather_loops(struct graph *graph, block_list blocks)
     }
 }
 
-static float edge_frequency(const struct block *from, const struct block *to)
+/* By the index of a loop's header. */
+struct loop_estimate {
+    float repeats;
+    float exit_scale; /* Makes up for the cap, so that a loop is left as often as it is entered. */
+};
+
+static float edge_frequency(const struct block *from, const struct block *to,
+                            const struct loop_estimate *estimates)
 {
-    return from->frequency * (from->successors.count > 1 ? to->probability : 1);
+    float frequency = from->frequency * (from->successors.count > 1 ? to->probability : 1);
+    for (const struct loop *left = from->loop; left && !loop_contains(left, to); left = left->outer)
+        frequency *= estimates[left->header->index].exit_scale;
+    return frequency;
 }
 
-/* Frequencies relative to `first`, given how many times each inner loop repeats. */
+/* Frequencies relative to `first`, given the estimates of the inner loops. */
 static void spread_frequency(struct graph *graph, uint32_t first, uint32_t last,
-                             const float *repeats)
+                             const struct loop_estimate *estimates)
 {
     graph->blocks.items[first]->frequency = 1;
     for (uint32_t i = first + 1; i <= last; i++) {
         struct block *block = graph->blocks.items[i];
         float sum = 0;
-        VECTOR_FOR_EACH(predecessor, &block->predecessors)
-            sum += (*predecessor)->index < i ? edge_frequency(*predecessor, block) : 0;
-        sum *= block_is_loop_header(block) ? repeats[i] : 1;
+        VECTOR_FOR_EACH(from, &block->predecessors)
+            sum += (*from)->index < i ? edge_frequency(*from, block, estimates) : 0;
+        sum *= block_is_loop_header(block) ? estimates[i].repeats : 1;
         block->frequency = sum < 1e-12F ? 1e-12F : sum > 1e12F ? 1e12F : sum;
     }
 }
 
+static void estimate_loop(struct graph *graph, const struct loop *loop,
+                          struct loop_estimate *estimates)
+{
+    spread_frequency(graph, loop->header->index, loop->last_index, estimates);
+    float leaves = 0;
+    for (uint32_t i = loop->header->index; i <= loop->last_index; i++) {
+        const struct block *block = graph->blocks.items[i];
+        VECTOR_FOR_EACH(to, &block->successors)
+            leaves += loop_contains(loop, *to) ? 0 : edge_frequency(block, *to, estimates);
+    }
+    struct loop_estimate *estimate = &estimates[loop->header->index];
+    estimate->repeats = leaves * MAX_REPEATS > 1 ? 1 / leaves : MAX_REPEATS;
+    if (leaves > 1e-12F)
+        estimate->exit_scale = 1 / (leaves * estimate->repeats);
+}
+
 static void estimate_frequencies(struct graph *graph)
 {
-    float *repeats = ARENA_ARRAY(graph->scratch, float, graph->blocks.count);
-    for (uint32_t i = graph->loops.count; i--;) {
-        struct block *header = graph->loops.items[i]->header;
-        spread_frequency(graph, header->index, header->loop->last_index, repeats);
-        float again = 0;
-        for (uint32_t k = 1; k < header->predecessors.count; k++)
-            again += edge_frequency(header->predecessors.items[k], header);
-        repeats[header->index] =
-            1 / (1 - (again < MAX_REPEAT_PROBABILITY ? again : MAX_REPEAT_PROBABILITY));
-    }
-    spread_frequency(graph, 0, graph->blocks.count - 1, repeats);
+    struct loop_estimate *estimates =
+        ARENA_ARRAY(graph->scratch, struct loop_estimate, graph->blocks.count);
+    VECTOR_FOR_EACH(loop, &graph->loops)
+        estimates[(*loop)->header->index].exit_scale = 1;
+    for (uint32_t i = graph->loops.count; i--;)
+        estimate_loop(graph, graph->loops.items[i], estimates);
+    spread_frequency(graph, 0, graph->blocks.count - 1, estimates);
 }
 
 void graph_order(struct graph *graph)

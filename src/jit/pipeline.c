@@ -59,7 +59,8 @@ static void expose_objects(struct graph *graph)
     RUN(eliminate_loads);
     RUN(simplify);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        bool has_changed = RUN(convert_to_selects);
+        bool has_changed = RUN(merge_range_tests);
+        has_changed |= RUN(convert_to_selects);
         has_changed |= RUN(unroll_short_loops);
         has_changed |= RUN(duplicate_tails);
         if (!has_changed)
@@ -100,11 +101,15 @@ static void remove_objects(struct graph *graph)
 static void improve_loops(struct graph *graph)
 {
     RUN(simplify); /* Ranges reach a loop nested in another only on a second sweep. */
-    if (RUN(hoist_invariants))
+    bool has_hoisted = RUN(hoist_invariants);
+    RUN(eliminate_loads);
+    if (RUN(bound_counters) || has_hoisted)
+        RUN(simplify);
+    if (RUN(hoist_past_stores))
         RUN(simplify);
     if (RUN(hoist_range_checks))
         RUN(hoist_invariants);
-    RUN(eliminate_loads);
+    RUN(carry_loads);
 }
 
 static uint32_t placed_node_count(const struct graph *graph)
@@ -134,8 +139,10 @@ void optimize(struct graph *graph)
     if (analyzes)
         RUN(place_allocations);
     RUN(remove_polls);
-    if (graph->loops.count)
+    if (graph->loops.count) {
         RUN(remove_dead_code);
+        RUN(unroll_long_loops);
+    }
     RUN(trim_initialization);
     RUN(check_markers);
     if (analyzes)

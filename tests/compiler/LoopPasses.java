@@ -1,6 +1,6 @@
 import winnow.Markers;
 
-/** Unrolling, invariant motion, hoisting of range checks, and polls. */
+/** Unrolling, invariant motion, hoisting of range checks, carried loads, and polls. */
 public final class LoopPasses {
     static final class Holder {
         int[] data;
@@ -9,7 +9,7 @@ public final class LoopPasses {
         public String toString() { return "holder"; }
     }
 
-    private static int factor = 3;
+    private static int factor = 3, total;
     private static volatile int shared = 1;
 
     public static void main(String[] names) {
@@ -54,6 +54,39 @@ public final class LoopPasses {
     static int loopWithASecondExitStays(int[] a) {
         for (int i = 0; i < 3; i++) if (a[i] < 0) return i;
         return -1;
+    }
+
+    @Expect("5 multiply in loops")
+    static int longLoopGetsFourCopies(int x, byte from, byte to) {
+        for (int i = from; Markers.iterations(100, i <= to); i += 3) x = x * x + i;
+        return x;
+    }
+
+    @Expect("5 multiply in loops")
+    static int copiesStopShortOfTheLeastInt(int x, byte count) {
+        int to = Integer.MIN_VALUE + (count & 7);
+        for (int i = Integer.MIN_VALUE; Markers.iterations(100, i < to); i++) x = x * x + i;
+        return x;
+    }
+
+    @Expect({"5 multiply in loops", "2 poll"})
+    static long fourCopiesPollOnce(long x, byte count) {
+        for (long i = count; Markers.iterations(100, i > -9); i--) x = x * x + i;
+        return x;
+    }
+
+    @Expect("5 store_element in loops")
+    static int exitBeforeAStoreIsCopied(int[] a, byte limit) {
+        int i = 0, last = 0;
+        for (; Markers.iterations(200, i < a.length) && Markers.probability(0.995, a[i] != limit + 'z'); i++) a[i] = last += i;
+        return i * last;
+    }
+
+    @Expect("1 store_element in loops")
+    static int exitAfterAStoreIsNotCopied(int[] a) {
+        int i = 0;
+        while (Markers.iterations(200, i < a.length) && Markers.probability(0.995, a[i]++ != 'z')) i++;
+        return i;
     }
 
     // Invariant motion
@@ -125,7 +158,70 @@ public final class LoopPasses {
         return sum;
     }
 
+    @Expect({"1 load_element in loops", "some trap=\"loop guess\""})
+    static int loadMovesFromAFrequentBranch(int[] a, int[] b, byte k) {
+        int sum = 0;
+        for (int i = 0; Markers.iterations(20, i < a.length); i++) if (a[i] > 'a') sum += b[k];
+        return sum;
+    }
+
+    @Expect({"1 load_element in loops", "0 trap=\"loop guess\""})
+    static int loadStaysBehindAnInvariantTest(int[] a, byte k, byte count) {
+        int sum = 0;
+        for (int i = 0; Markers.iterations(20, i < count); i++) if (k > 0) sum += a[k - 1];
+        return sum;
+    }
+
+    @Expect(after = "simplify hoist_invariants", value = "1 load_element in loops")
+    @Expect(after = "simplify hoist_invariants hoist_past_stores", value = "0 load_element in loops")
+    static void loadMovesPastStoresToAnotherArray(int[] a, int[] b, boolean isSame) {
+        int[] from = isSame ? a : b;
+        for (int i = 0; Markers.iterations(20, i < a.length); i++) a[i] = from[1] + 1;
+    }
+
+    // Carried loads
+
+    @Expect({"0 load_element in loops", "1 store_element in loops"})
+    static void lastElementIsCarried(int[] a, byte from) {
+        for (int i = from; Markers.iterations(20, i < a.length); i++) a[i] = a[i - 1] * 3;
+    }
+
+    @Expect("0 load_element in loops")
+    static void elementIsCarriedThroughBranches(int[] a, byte offset) {
+        for (int i = 20; Markers.iterations(20, i >= 0); i -= 2) {
+            int above = a[offset + i + 2];
+            if (above > 'k') a[offset + i] = above / 3;
+            else a[offset + i] = above * 7;
+        }
+    }
+
+    @Expect({"0 load_field in loops", "1 store_field in loops"})
+    static int fieldIsCarried(byte count) {
+        total = count;
+        unknown();
+        for (int i = 0; Markers.iterations(20, i < count); i++) total = total * 3 + i;
+        return total;
+    }
+
+    @Expect("1 load_element in loops")
+    static void storeThatMayOverlapStopsACarry(int[] a, boolean isSame) {
+        int[] b = isSame ? a : a.clone();
+        for (int i = 1; Markers.iterations(20, i < a.length); i++) { a[i] = a[i - 1] + 1; b[i] = i; }
+    }
+
     // Range checks
+
+    @Expect({"0 guard in loops", "0 poll"})
+    static int loopThatEndsOnEqualityIsCounted(int[] a, byte from, byte to) {
+        int x = 0;
+        for (int i = from; Markers.iterations(20, i != to); i++) x = x * x + a[i];
+        return x;
+    }
+
+    @Expect("0 guard in loops")
+    static void accessThatTheDataChoosesIsCheckedOnce(int[] a, int[] b) {
+        for (int i = 0; Markers.iterations(20, i < a.length); i++) if (a[i] > 'k') b[i + 1] = i;
+    }
 
     @Expect(after = "simplify", value = "0 guard u<")
     static int walkOverAnArrayNeedsNoCheck(int[] a) {
@@ -159,17 +255,17 @@ public final class LoopPasses {
 
     @Expect("1 guard u< in loops")
     static void fewIterationsKeepTheirChecks(int[] a, int count) {
-        for (int i = 0; Markers.iterations(2, i < count); i++) a[i] = i;
+        for (int i = 0; Markers.iterations(2, i < count); i++) a[i + 1] = i;
     }
 
-    @Expect("1 guard u< in loops")
+    @Expect("some guard u< in loops")
     static void squaredIndexKeepsItsCheck(int[] a, int count) {
         for (int i = 0; Markers.iterations(100, i < count); i++) a[i * i] = i;
     }
 
-    @Expect("1 guard u< in loops")
+    @Expect("some guard u< in loops")
     static void conditionalAccessKeepsItsCheck(int[] a, byte count) {
-        for (int i = 0; Markers.iterations(100, i < count); i++) if (i % 3 == 0) a[i] = i;
+        for (int i = 0; Markers.iterations(100, i < count); i++) if (i < 3) a[i] = i;
     }
 
     // Polls
@@ -184,7 +280,7 @@ public final class LoopPasses {
     @Expect("1 poll")
     static int counterThatMayWrapPolls(byte count) {
         int x = 1;
-        for (int i = -200; i != count; i++) x *= 3;
+        for (int i = -400; i != 2 * count; i += 2) x *= 3;
         return x;
     }
 

@@ -219,4 +219,31 @@ public final class ValuePasses {
 
     @Expect(after = "duplicate_tails simplify", value = "2 branch")
     static int nothingIsCopiedWithoutAGain(int x, int y) { return (x > 0 ? x : y) > 5 ? x / y : 1; }
+
+    // Range tests, divisibility and casts
+
+    @Expect(after = "simplify merge_range_tests", value = "1 branch")
+    static int twoTestsOfARangeAreOne(int x, int y) { return x > -2 && x <= 32 ? y / x : y; }
+
+    @Expect(after = "simplify merge_range_tests", value = "1 branch")
+    static int twoTestsOutsideARangeAreOne(int x, int y) { return x >= 64 || x < 3 ? y : y / x; }
+
+    @Expect(after = "simplify merge_range_tests", value = "2 branch")
+    static int testsWithDifferentOutcomesStay(int x) { return x < 3 ? 1 : x > 8 ? 2 : 3; }
+
+    @Expect("0 guard")
+    static char mergedTestStillShowsTheRange(int x) {
+        char[] table = new char[33 + (x & 1)];
+        table[x & 31] = 'x';
+        return x >= 7 && x <= 32 ? table[x] : '?';
+    }
+
+    @Expect({"0 remainder", "0 shift_right"})
+    static int divisibilityNeedsNoQuotient(int x, long y) {
+        return (x % 7 == 0 ? 1 : 0) + (x % 24 != 0 ? 2 : 0) + (x % 8 == 0 ? 4 : 0) + (y % 10 == 0 ? 8 : 0)
+                + (y % 3 != 0 ? 16 : 0) + (x % Integer.MAX_VALUE == 0 ? 32 : 0);
+    }
+
+    @Expect("1 is_instance")
+    static int nullCheckGoesBeforeTheCast(Object o) { return (Integer) o; }
 }

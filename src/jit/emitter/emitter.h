@@ -100,6 +100,7 @@ struct node *find_equal(const struct emitter *emitter, const struct node *node);
 struct node *fold_arithmetic(struct emitter *emitter, struct node *node);
 struct node *fold_constants(struct graph *graph, const struct node *node);
 struct node *fold_division(struct emitter *emitter, struct node *node);
+void fold_divisibility(struct emitter *emitter, struct comparison *comparison);
 struct node *fold_memory(struct emitter *emitter, struct node *node);
 /* The range of an integer operation, from those of its inputs here. */
 struct facts range_of(const struct emitter *emitter, const struct node *node);

@@ -241,6 +241,7 @@ enum answer comparison_decide(struct emitter *emitter, struct comparison *compar
             *comparison = (struct comparison){
                 comparison->right, condition_mirror(comparison->condition), comparison->left};
     } while (look_through(emitter->graph, comparison));
+    fold_divisibility(emitter, comparison);
 
     struct node *left = comparison->left, *right = comparison->right;
     struct outcomes outcomes = related_outcomes(emitter, left, right);
@@ -281,8 +282,16 @@ static void learn_range(struct emitter *emitter, struct node *node, enum conditi
         range.low += range.low == other.low;
         range.high -= range.high == other.low;
     }
-    if (range.low != known.low || range.high != known.high)
-        facts_learn(emitter, node, range);
+    if (range.low == known.low && range.high == known.high)
+        return;
+    facts_learn(emitter, node, range);
+    if (condition & IF_UNSIGNED && node->type == JAVA_INT && node->operation == OP_ADD &&
+        is_constant(node->inputs[1])) {
+        struct facts term = facts_range(range.low - node->inputs[1]->integer,
+                                        range.high - node->inputs[1]->integer);
+        if (term.low >= INT32_MIN && term.high <= INT32_MAX)
+            facts_learn(emitter, node->inputs[0], term);
+    }
 }
 
 static void learn_about_object(struct emitter *emitter, struct node *left, enum condition condition,

@@ -2,7 +2,7 @@
  *
  * Each block passes on a short list of known places. A merge keeps those known on every path, with
  * a phi if the values differ; a loop keeps those that nothing in it can write. */
-#include "jit/optimizing/passes.h"
+#include "jit/optimizing/load_elimination.h"
 #include "jit/optimizing/writes.h"
 #include <string.h>
 
@@ -11,18 +11,8 @@ enum {
     MAX_PLACES = 48
 };
 
-struct place {
-    const struct node *access; /* Its inputs name the place. */
-    struct node *value;
-};
-
 struct memory {
     struct place places[MAX_PLACES];
-    uint32_t count;
-};
-
-struct known_places {
-    const struct place *places;
     uint32_t count;
 };
 
@@ -51,8 +41,7 @@ static bool is_fresh_beside(const struct node *object, const struct node *other)
             other->operation == OP_PARAMETER);
 }
 
-/* An index as a value, or null, plus a constant. */
-static const struct node *split_index(const struct node *index, int64_t *constant)
+const struct node *split_index(const struct node *index, int64_t *constant)
 {
     bool is_sum = index->operation == OP_ADD && is_constant(index->inputs[1]);
     *constant = is_sum ? index->inputs[1]->integer : is_constant(index) ? index->integer : 0;
@@ -71,6 +60,20 @@ static bool may_overlap(const struct node *one, const struct node *other)
         return false;
     return base == other_base ||
            !(is_fresh_beside(base, other_base) || is_fresh_beside(other_base, base));
+}
+
+struct node *find_neighbor(struct known_places known, const struct node *access, int64_t distance)
+{
+    int64_t wanted = 0, constant = 0;
+    const struct node *index = is_element(access) ? split_index(access->inputs[1], &wanted) : NULL;
+    for (uint32_t i = known.count; i--;) {
+        const struct node *other = known.places[i].access;
+        if (other->inputs[0] == access->inputs[0] && is_same_kind(other, access) &&
+            (!is_element(other) || split_index(other->inputs[1], &constant) == index) &&
+            constant == wanted + distance)
+            return node_resolve(known.places[i].value);
+    }
+    return NULL;
 }
 
 static struct node *find_value(struct known_places known, const struct node *access)
@@ -161,7 +164,7 @@ static void enter(struct graph *graph, const struct known_places *exits, struct 
     }
 }
 
-void eliminate_loads(struct graph *graph)
+const struct known_places *reuse_known_values(struct graph *graph)
 {
     struct known_places *exits =
         ARENA_ARRAY(graph->scratch, struct known_places, graph->blocks.count);
@@ -174,4 +177,10 @@ void eliminate_loads(struct graph *graph)
             arena_copy(graph->scratch, memory.places, memory.count * sizeof(struct place)),
             memory.count};
     }
+    return exits;
+}
+
+void eliminate_loads(struct graph *graph)
+{
+    reuse_known_values(graph);
 }

@@ -2,86 +2,22 @@
  *
  * A guard that every iteration passes is made once, in the state before the loop. That is a guess,
  * since the loop might not have reached it. A load moves if nothing in the loop can write its
- * place, and takes along new guards that make it safe; simplification drops those already made. */
-#include "jit/optimizing/loops.h"
+ * place, and takes along new guards that make it safe; simplification drops those already made.
+ * Bolder guesses have a trap of their own: the guards of blocks that only some iterations run, and
+ * that an array which is read is none of those that are written. */
+#include "jit/optimizing/early_loads.h"
 #include "jit/optimizing/writes.h"
-#include "vm/well_known.h"
 
-struct hoisting {
-    struct graph *graph;
-    const struct loop *loop;
-    struct writes writes;
-    struct node *state; /* Null if no guard may move. */
-    struct node *end;   /* Of the block before the loop. */
-    node_list tested;   /* Objects whose class may be known only from a test that stays. */
-    /* One of those is invariant and may be an array. Its test then shows the class of its elements,
-     * for whose loads other values may by now stand. */
-    bool has_tested_array;
+enum {
+    MAX_STORED_ARRAYS = 3
 };
 
-static bool is_tested(const struct hoisting *hoisting, const struct node *object)
-{
-    VECTOR_FOR_EACH(tested, &hoisting->tested) {
-        if (*tested == object)
-            return true;
-    }
-    return false;
-}
-
-static void note_test(struct hoisting *hoisting, const struct node *test)
-{
-    for (uint32_t i = 0; i < 2 && !is_null_constant(test->inputs[1]); i++) {
-        struct node *operand = test->inputs[i];
-        if (operand->operation == OP_IS_INSTANCE || operand->operation == OP_LOAD_CLASS)
-            operand = operand->inputs[0];
-        if (operand->type != JAVA_REFERENCE || is_tested(hoisting, operand))
-            continue;
-        VECTOR_PUSH(hoisting->graph->arena, &hoisting->tested, operand);
-        hoisting->has_tested_array |=
-            is_invariant(hoisting->loop, operand) &&
-            facts_is_instance(operand->facts, known_classes[KNOWN_object_array]) != NO;
-    }
-}
-
-/* Whether it may take a test that stays to know that the object has this field; or, if that is
- * null, that it is an array. */
-static bool is_doubtful(const struct hoisting *hoisting, const struct node *object,
-                        const struct field *field)
-{
-    const struct class *class = object->facts.class;
-    bool is_evident =
-        class && (field ? field->access & ACCESS_STATIC || class_is_subtype(class, field->holder)
-                        : class_is_array(class));
-    return is_tested(hoisting, object) || (hoisting->has_tested_array && !is_evident);
-}
-
-static void add_guard(struct hoisting *hoisting, struct comparison comparison)
-{
-    struct node *guard = node_create(hoisting->graph, OP_GUARD, JAVA_VOID, 2);
-    node_set_comparison(guard, comparison);
-    guard->trap = TRAP_LOOP_PREDICATE;
-    guard->state = hoisting->state;
-    guard->position = hoisting->state->position;
-    node_insert_before(hoisting->end, guard);
-}
-
-static bool secure_access(struct hoisting *hoisting, struct node *node)
-{
-    struct node *object = node->inputs[0];
-    bool needs_guards = !object->facts.is_non_null || node->operation == OP_LOAD_ELEMENT;
-    if ((needs_guards && !hoisting->state) ||
-        (node->operation != OP_LOAD_CLASS && is_doubtful(hoisting, object, node->field)))
-        return false;
-    if (!object->facts.is_non_null)
-        add_guard(hoisting,
-                  (struct comparison){object, IF_NOT_EQUAL, root_constant(hoisting->graph, NULL)});
-    if (node->operation == OP_LOAD_ELEMENT) {
-        struct node *length = NODE(hoisting->graph, OP_ARRAY_LENGTH, JAVA_INT, object);
-        node_insert_before(hoisting->end, length);
-        add_guard(hoisting, (struct comparison){node->inputs[1], IF_BELOW, length});
-    }
-    return true;
-}
+struct hoisting {
+    struct early_loads early;
+    struct writes writes;
+    bool may_guard, may_guess;
+    node_list stores; /* One for each array that is written, if loads may move past them. */
+};
 
 /* A load from struct class, short of the vtable, is safe for any class. */
 static bool reads_any_class(const struct node *load)
@@ -97,30 +33,64 @@ static bool reads_doubtful_element(const struct hoisting *hoisting, const struct
 {
     const struct node *address = load->inputs[1];
     return address->inputs[1]->integer == offsetof(struct class, element) &&
-           is_doubtful(hoisting, address->inputs[0]->inputs[0], NULL);
+           is_doubtful(&hoisting->early, address->inputs[0]->inputs[0], NULL);
+}
+
+/* Whether the load's array could differ from all that the loop writes. */
+static bool may_pass_stores(const struct hoisting *hoisting, const struct node *load)
+{
+    if (load->operation != OP_LOAD_ELEMENT || !hoisting->stores.count)
+        return false;
+    VECTOR_FOR_EACH(store, &hoisting->stores) {
+        const struct node *array = (*store)->inputs[0];
+        if ((*store)->memory_type == load->memory_type &&
+            (array == load->inputs[0] || !is_invariant(hoisting->early.loop, array)))
+            return false;
+    }
+    return true;
+}
+
+static void guard_against_stores(const struct hoisting *hoisting, const struct node *load)
+{
+    VECTOR_FOR_EACH(store, &hoisting->stores) {
+        if ((*store)->memory_type == load->memory_type)
+            guard_loop(hoisting->early.loop,
+                       (struct comparison){load->inputs[0], IF_NOT_EQUAL, (*store)->inputs[0]},
+                       TRAP_LOOP_GUESS);
+    }
+}
+
+static bool prepare_load(struct hoisting *hoisting, struct node *load, bool may_guard,
+                         enum trap trap)
+{
+    bool is_overwritten =
+        operations[load->operation].effects & READS && writes_affect(&hoisting->writes, load);
+    if (load->flags & NODE_VOLATILE ||
+        (is_overwritten && !(may_guard && may_pass_stores(hoisting, load))) ||
+        (!may_guard && early_load_needs_guards(load)) ||
+        !secure_early_load(&hoisting->early, load, trap))
+        return false;
+    if (is_overwritten)
+        guard_against_stores(hoisting, load);
+    return true;
 }
 
 /* Makes the guards that the node needs, if it may move. */
-static bool prepare(struct hoisting *hoisting, struct node *node, bool always_runs)
+static bool prepare(struct hoisting *hoisting, struct node *node, bool always_runs, bool may_guard)
 {
+    enum trap trap = always_runs ? TRAP_LOOP_PREDICATE : TRAP_LOOP_GUESS;
     switch (node->operation) {
     case OP_GUARD:
-        if (!always_runs || !hoisting->state)
+        if (!may_guard || (node->trap == TRAP_LOOP_GUESS && !hoisting->may_guess))
             return false;
-        node->trap = TRAP_LOOP_PREDICATE;
-        node->state = hoisting->state;
+        node->trap = node->trap == TRAP_LOOP_GUESS ? TRAP_LOOP_GUESS : trap;
+        node->state = loop_guard_state(hoisting->early.loop, node->trap);
         return true;
     case OP_LOAD_FIELD:
     case OP_LOAD_ELEMENT:
-        if (node->flags & NODE_VOLATILE || writes_affect(&hoisting->writes, node))
-            return false;
-        /* fall through */
     case OP_ARRAY_LENGTH:
     case OP_LOAD_CLASS:
-        if (!always_runs &&
-            (!node->inputs[0]->facts.is_non_null || node->operation == OP_LOAD_ELEMENT))
-            return false;
-        return secure_access(hoisting, node);
+        return prepare_load(hoisting, node, may_guard, trap);
     case OP_LOAD_RAW:
         return reads_any_class(node) && !reads_doubtful_element(hoisting, node);
     case OP_FIND_INTERFACE_METHOD:
@@ -145,33 +115,81 @@ static bool has_invariant_inputs(const struct loop *loop, const struct node *nod
 
 static void hoist_from(struct hoisting *hoisting, struct block *block)
 {
-    const struct loop *loop = hoisting->loop;
+    const struct loop *loop = hoisting->early.loop;
     bool always_runs = runs_every_iteration(loop, block);
     bool pays = block->loop == loop &&
                 (always_runs || block->frequency > 2 * loop_preheader(loop)->frequency);
+    bool may_guard = pays && hoisting->may_guard && (always_runs || is_worth_a_guess(loop, block));
     FOR_EACH_NODE(node, block) {
-        if (pays && has_invariant_inputs(loop, node) && prepare(hoisting, node, always_runs)) {
+        if (pays && has_invariant_inputs(loop, node) &&
+            prepare(hoisting, node, always_runs, may_guard)) {
             node_remove(node);
-            node_insert_before(hoisting->end, node);
+            node_insert_before(loop_preheader(loop)->last, node);
             /* Its range may have rested on a test that stays behind. */
             if (operations[node->operation].effects & PURE && is_integer_type(node->type))
                 node->facts = facts_unknown(node->type);
-            hoisting->graph->is_unchanged = false;
-        } else if (node->operation == OP_GUARD || node->operation == OP_BRANCH) {
-            note_test(hoisting, node);
+            block->graph->is_unchanged = false;
+        } else {
+            note_staying_node(&hoisting->early, node);
         }
     }
+}
+
+static void hoist_from_loop(struct graph *graph, const struct loop *loop, node_list stores)
+{
+    struct hoisting hoisting = {{.loop = loop},
+                                writes_of_loop(graph, loop),
+                                loop_guard_state(loop, TRAP_LOOP_PREDICATE),
+                                loop_guard_state(loop, TRAP_LOOP_GUESS),
+                                stores};
+    FOR_EACH_LOOP_BLOCK(block, loop)
+    hoist_from(&hoisting, block);
 }
 
 void hoist_invariants(struct graph *graph)
 {
     graph->is_unchanged = true;
-    for (uint32_t i = graph->loops.count; i--;) {
-        const struct loop *loop = graph->loops.items[i];
-        struct hoisting hoisting = {graph, loop, writes_of_loop(graph, loop),
-                                    loop_guard_state(loop, TRAP_LOOP_PREDICATE),
-                                    .end = loop_preheader(loop)->last};
-        for (uint32_t k = loop->header->index; k <= loop->last_index; k++)
-            hoist_from(&hoisting, graph->blocks.items[k]);
+    for (uint32_t i = graph->loops.count; i--;)
+        hoist_from_loop(graph, graph->loops.items[i], (node_list){0});
+}
+
+static bool has_store_to(const node_list *stores, const struct node *array)
+{
+    VECTOR_FOR_EACH(store, stores) {
+        if ((*store)->inputs[0] == array)
+            return true;
+    }
+    return false;
+}
+
+/* None if there are too many, or if elements may change in another way. */
+static node_list element_stores(struct graph *graph, const struct loop *loop)
+{
+    node_list stores = {0};
+    struct writes others = {0};
+    FOR_EACH_LOOP_BLOCK(block, loop)
+    {
+        FOR_EACH_NODE(node, block) {
+            if (node->operation != OP_STORE_ELEMENT || node->flags & NODE_VOLATILE)
+                writes_add(graph, &others, node);
+            else if (!has_store_to(&stores, node->inputs[0]))
+                VECTOR_PUSH(graph->arena, &stores, node);
+            if (others.anything || others.element_types || stores.count > MAX_STORED_ARRAYS)
+                return (node_list){0};
+        }
+    }
+    return stores;
+}
+
+void hoist_past_stores(struct graph *graph)
+{
+    graph->is_unchanged = true;
+    VECTOR_FOR_EACH(each, &graph->loops) {
+        const struct loop *loop = *each;
+        if (loop->has_inner_loops || !is_worth_a_guess(loop, loop->header))
+            continue;
+        node_list stores = element_stores(graph, loop);
+        if (stores.count)
+            hoist_from_loop(graph, loop, stores);
     }
 }

@@ -2,6 +2,13 @@
 #include "jit/optimizing/loops.h"
 #include "jit/method_record.h"
 
+enum {
+    MAX_GUESS_DEPTH = 12 /* In the dominator tree, below the header. */
+};
+
+/* For each run of the loop: a guess that fails costs a compilation. */
+static const float MIN_GUESSED_RUNS = 3;
+
 int64_t induction_step(const struct node *phi, bool *may_wrap)
 {
     int64_t step = 0;
@@ -37,43 +44,117 @@ struct node *loop_guard_state(const struct loop *loop, enum trap trap)
                : NULL;
 }
 
-static bool match_counter(const struct loop *loop, struct comparison stays,
+static bool varies_with_data(const struct loop *loop, const struct node *value)
+{
+    bool may_wrap;
+    while ((value->operation == OP_ADD || value->operation == OP_SUBTRACT) &&
+           !is_invariant(loop, value) &&
+           (is_invariant(loop, value->inputs[0]) || is_invariant(loop, value->inputs[1])))
+        value = value->inputs[is_invariant(loop, value->inputs[0])];
+    return !is_invariant(loop, value) &&
+           !(value->operation == OP_PHI && value->block == loop->header &&
+             induction_step(value, &may_wrap));
+}
+
+bool is_worth_a_guess(const struct loop *loop, const struct block *block)
+{
+    if (block->frequency < MIN_GUESSED_RUNS * loop_preheader(loop)->frequency ||
+        block->dominator_depth > loop->header->dominator_depth + MAX_GUESS_DEPTH)
+        return false;
+    for (; !runs_every_iteration(loop, block); block = block->dominator) {
+        const struct node *test = block->dominator->last;
+        for (uint32_t i = 0; block->predecessors.count == 1 && i < test->input_count; i++) {
+            if (!is_constant(test->inputs[i]) && !varies_with_data(loop, test->inputs[i]) &&
+                (!is_invariant(loop, test->inputs[i]) ||
+                 !varies_with_data(loop, test->inputs[test->input_count - 1 - i])))
+                return false;
+        }
+    }
+    return loop_guard_state(loop, TRAP_LOOP_GUESS);
+}
+
+void guard_loop(const struct loop *loop, struct comparison comparison, enum trap trap)
+{
+    struct node *guard = node_create(loop->header->graph, OP_GUARD, JAVA_VOID, 2);
+    node_set_comparison(guard, comparison);
+    guard->trap = trap;
+    guard->state = loop_guard_state(loop, trap);
+    guard->position = guard->state->position;
+    node_insert_before(loop_preheader(loop)->last, guard);
+}
+
+static bool match_counter(const struct loop *loop, struct comparison stays, bool by_equality,
                           struct counted_loop *counted)
 {
     bool is_sum = stays.left->operation == OP_ADD && is_constant(stays.left->inputs[1]), may_wrap;
     struct node *counter = is_sum ? stays.left->inputs[0] : stays.left;
     if (counter->operation != OP_PHI || counter->block != loop->header ||
-        counter->type != JAVA_INT || !is_invariant(loop, stays.right))
+        !is_invariant(loop, stays.right))
         return false;
     counted->counter = counter;
     counted->step = induction_step(counter, &may_wrap);
     counted->offset = is_sum ? stays.left->inputs[1]->integer : 0;
     counted->condition = stays.condition;
     counted->limit = stays.right;
+    if (by_equality)
+        return stays.condition == IF_NOT_EQUAL && !is_sum &&
+               (counted->step == 1 || counted->step == -1);
     return counted->step &&
            (stays.condition & ~IF_EQUAL) == (counted->step > 0 ? IF_LESS : IF_GREATER);
 }
 
-bool find_counted_loop(const struct graph *graph, const struct loop *loop,
+static bool match_test(const struct loop *loop, struct node *test, bool by_equality,
                        struct counted_loop *counted)
 {
-    for (uint32_t i = loop->header->index; i <= loop->last_index; i++) {
-        struct block *block = graph->blocks.items[i];
-        if (block->loop != loop || block->last->operation != OP_BRANCH ||
-            !runs_every_iteration(loop, block))
+    const block_list *ways = &test->block->successors;
+    counted->test = test;
+    counted->exit = test->operation == OP_GUARD || loop_contains(loop, ways->items[0]);
+    if (test->operation == OP_BRANCH && loop_contains(loop, ways->items[counted->exit]))
+        return false;
+    struct comparison stays =
+        counted->exit ? comparison_of(test) : comparison_negate(comparison_of(test));
+    struct comparison mirrored = {stays.right, condition_mirror(stays.condition), stays.left};
+    return match_counter(loop, stays, by_equality, counted) ||
+           match_counter(loop, mirrored, by_equality, counted);
+}
+
+static bool find_test(const struct loop *loop, enum operation operation, bool by_equality,
+                      struct counted_loop *counted)
+{
+    FOR_EACH_LOOP_BLOCK(block, loop)
+    {
+        if (block->loop != loop || !runs_every_iteration(loop, block))
             continue;
-        counted->test = block;
-        counted->exit = loop_contains(loop, block->successors.items[0]);
-        if (loop_contains(loop, block->successors.items[counted->exit]))
-            continue;
-        struct comparison stays = counted->exit ? comparison_of(block->last)
-                                                : comparison_negate(comparison_of(block->last));
-        if (match_counter(loop, stays, counted) ||
-            match_counter(
-                loop,
-                (struct comparison){stays.right, condition_mirror(stays.condition), stays.left},
-                counted))
-            return true;
+        FOR_EACH_NODE(node, block) {
+            if (node->operation == operation && match_test(loop, node, by_equality, counted))
+                return true;
+        }
     }
     return false;
+}
+
+bool find_counted_loop(const struct loop *loop, struct counted_loop *counted)
+{
+    return find_test(loop, OP_BRANCH, false, counted) || find_test(loop, OP_GUARD, false, counted);
+}
+
+/* A loop that ends when its counter equals the limit, as a list's iterator does, becomes a counted
+ * one, given that the counter starts on the near side. */
+void bound_counters(struct graph *graph)
+{
+    graph->is_unchanged = true;
+    VECTOR_FOR_EACH(loop, &graph->loops) {
+        struct counted_loop counted;
+        if (!find_test(*loop, OP_BRANCH, true, &counted) ||
+            !loop_guard_state(*loop, TRAP_LOOP_RANGE))
+            continue;
+        struct comparison stays = {counted.counter, counted.step > 0 ? IF_LESS : IF_GREATER,
+                                   counted.limit};
+        guard_loop(*loop,
+                   (struct comparison){counted.counter->inputs[0], stays.condition | IF_EQUAL,
+                                       counted.limit},
+                   TRAP_LOOP_RANGE);
+        node_set_comparison(counted.test, counted.exit ? stays : comparison_negate(stays));
+        graph->is_unchanged = false;
+    }
 }

@@ -6,8 +6,8 @@
  * guard without ever being out of bounds, and then keeps its checks. */
 #include "jit/optimizing/loops.h"
 
-/* With fewer iterations, the guard costs more than the checks. */
-static const float MIN_ITERATIONS = 5;
+/* With fewer iterations, the guard costs more than the checks. A plain one costs as much as one. */
+static const float MIN_ITERATIONS = 5, MIN_PLAIN_ITERATIONS = 2.5F;
 
 enum {
     MAX_INDEX_DEPTH = 4
@@ -20,6 +20,7 @@ struct predicate {
     struct node *first, *last; /* Values of the counter that pass the loop's test, as longs. */
     struct node *room;         /* Negative if none does. */
     struct node *failure;      /* Negative if some check would fail. */
+    enum trap trap;
 };
 
 struct linear {
@@ -120,47 +121,73 @@ static void absorb_check(struct predicate *predicate, struct node *check)
         if (end * direction >= 0)
             require_not_negative(predicate, difference(predicate, greatest, value));
     }
-    node_remove(check);
+}
+
+static bool is_range_check(const struct predicate *predicate, const struct node *node)
+{
+    return node->operation == OP_GUARD && node->inputs[0]->type == JAVA_INT &&
+           (node->condition == IF_BELOW ||
+            (node->condition == IF_LESS && node->inputs[0]->facts.low >= 0)) &&
+           is_invariant(predicate->loop, node->inputs[1]) &&
+           is_linear(predicate, node->inputs[0], 0);
+}
+
+/* Whether it is enough that the loop's limit is at most the length. */
+static bool is_plain(const struct counted_loop *counted, const struct node *check)
+{
+    return check->inputs[0] == counted->counter && counted->counter->facts.low >= 0 &&
+           counted->step == 1 && counted->condition == IF_LESS;
 }
 
 static void absorb_checks(struct predicate *predicate, struct block *block)
 {
     const struct loop *loop = predicate->loop;
-    if (block == predicate->counted.test || !block_dominates(predicate->counted.test, block) ||
-        !runs_every_iteration(loop, block))
+    const struct counted_loop *counted = &predicate->counted;
+    if (!block_dominates(counted->test->block, block))
         return;
+    enum trap trap = runs_every_iteration(loop, block) ? TRAP_LOOP_RANGE : TRAP_LOOP_GUESS;
+    if (trap == TRAP_LOOP_GUESS && !is_worth_a_guess(loop, block))
+        return;
+    bool follows_test = block != counted->test->block;
     FOR_EACH_NODE(node, block) {
-        if (node->operation == OP_GUARD && node->condition == IF_BELOW &&
-            node->inputs[0]->type == JAVA_INT && is_invariant(loop, node->inputs[1]) &&
-            is_linear(predicate, node->inputs[0], 0))
+        bool is_check = follows_test && is_range_check(predicate, node);
+        follows_test |= node == counted->test;
+        if (!is_check)
+            continue;
+        if (is_plain(counted, node)) {
+            guard_loop(loop, (struct comparison){counted->limit, IF_AT_MOST, node->inputs[1]},
+                       trap);
+        } else if (loop_iterations(loop) >= MIN_ITERATIONS) {
             absorb_check(predicate, node);
+            predicate->trap = trap == TRAP_LOOP_GUESS ? trap : predicate->trap;
+        } else {
+            continue;
+        }
+        node_remove(node);
+        block->graph->is_unchanged = false;
     }
 }
 
 static void hoist_from(struct emitter *emitter, const struct loop *loop)
 {
-    struct graph *graph = emitter->graph;
-    struct predicate predicate = {.emitter = emitter, .loop = loop};
+    struct predicate predicate = {.emitter = emitter, .loop = loop, .trap = TRAP_LOOP_RANGE};
     struct node *state = loop_guard_state(loop, TRAP_LOOP_RANGE);
-    if (!state || loop->header->frequency < MIN_ITERATIONS * loop_preheader(loop)->frequency ||
-        !find_counted_loop(graph, loop, &predicate.counted) || predicate.counted.offset)
+    if (!state || loop_iterations(loop) < MIN_PLAIN_ITERATIONS ||
+        !find_counted_loop(loop, &predicate.counted) || predicate.counted.offset ||
+        predicate.counted.counter->type != JAVA_INT)
         return;
     emitter->block = loop_preheader(loop);
     emitter->before = emitter->block->last;
     emitter->position = state->position;
-    for (uint32_t i = loop->header->index; i <= loop->last_index; i++)
-        absorb_checks(&predicate, graph->blocks.items[i]);
+    FOR_EACH_LOOP_BLOCK(block, loop)
+    absorb_checks(&predicate, block);
     if (!predicate.failure)
         return;
     struct node *runs = emit_with_constant(emitter, OP_XOR, predicate.room, -1);
-    struct node *guard = place(emitter, node_create(graph, OP_GUARD, JAVA_VOID, 2));
-    emitter->before = guard;
-    node_set_comparison(
-        guard, (struct comparison){EMIT(emitter, OP_AND, JAVA_LONG, predicate.failure, runs),
-                                   IF_AT_LEAST, long_constant(graph, 0)});
-    guard->trap = TRAP_LOOP_RANGE;
-    guard->state = state;
-    graph->is_unchanged = false;
+    guard_loop(loop,
+               (struct comparison){EMIT(emitter, OP_AND, JAVA_LONG, predicate.failure, runs),
+                                   IF_AT_LEAST, long_constant(emitter->graph, 0)},
+               predicate.trap);
 }
 
 void hoist_range_checks(struct graph *graph)

@@ -10,14 +10,21 @@ enum {
 /* A branch more biased than this is predicted well, and a select would only wait for both sides. */
 static const float MIN_PROBABILITY = 0.15F;
 
+static bool is_cheap(const struct node *node)
+{
+    if (node->operation == OP_DIVIDE && is_constant(node->inputs[1]))
+        return node->inputs[1]->integer > 0 && __builtin_popcountll(node->inputs[1]->integer) == 1;
+    return (operations[node->operation].effects & (PURE | GUARDED)) == PURE &&
+           node->operation != OP_IS_INSTANCE;
+}
+
 static bool is_cheap_arm(const struct block *arm, uint32_t *cost)
 {
     uint32_t count = 0;
     for (const struct node *node = arm->first; node != arm->last; node = node->next) {
         if (node->operation == OP_CHECKPOINT)
             continue;
-        if ((operations[node->operation].effects & (PURE | GUARDED)) != PURE ||
-            !is_integer_type(node->type) || node->operation == OP_IS_INSTANCE)
+        if (!is_integer_type(node->type) || !is_cheap(node))
             return false;
         count++;
     }

@@ -1,6 +1,7 @@
 /* Simplification: passes every node through the emitter again, now that loops are closed and other
  * passes have replaced values. Drops the guards and branches that are decided, and redundant phis.
  * Dominators are recomputed on the way, so that a removed edge helps the blocks that follow. */
+#include "jit/method_record.h"
 #include "jit/optimizing/passes.h"
 
 static void drop_edge(struct block *from, struct block *to)
@@ -112,6 +113,30 @@ static void absorb_sign_check(struct node *guard)
     node_remove(guard);
 }
 
+/* A null check that follows a cast goes before it, where it costs nothing and spares the cast its
+ * own test for null. */
+static void precede_cast(struct node *guard)
+{
+    enum {
+        REACH = 12
+    };
+    if (guard->condition != IF_NOT_EQUAL || !is_null_constant(guard->inputs[1]))
+        return;
+    struct node *cast = guard->previous;
+    for (int i = 0; i < REACH && cast; i++, cast = cast->previous) {
+        struct node *test = cast->previous;
+        if (cast->operation != OP_GUARD || cast->inputs[0] != test ||
+            test->operation != OP_IS_INSTANCE || test->inputs[0] != guard->inputs[0] ||
+            !(test->flags & NODE_NULL_PASSES) ||
+            has_trapped(cast->state->position->method, cast->state->position->bci, guard->trap))
+            continue;
+        guard->state = cast->state;
+        node_remove(guard);
+        node_insert_before(test, guard);
+        return;
+    }
+}
+
 static void simplify_guard(struct emitter *emitter, struct node *guard)
 {
     enum answer answer = decide_node(emitter, guard);
@@ -119,6 +144,8 @@ static void simplify_guard(struct emitter *emitter, struct node *guard)
         node_remove(guard);
     } else if (answer == MAYBE) {
         comparison_learn(emitter, comparison_of(guard));
+        if (emitter->expands_division)
+            precede_cast(guard);
         absorb_sign_check(guard);
     } else {
         while (guard->next)

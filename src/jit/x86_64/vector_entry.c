@@ -35,20 +35,44 @@ static struct node *choose(const struct entry *entry, struct node *left, enum co
     return node;
 }
 
-/* The iterations from `start` that stay within the bound. */
-static struct node *count_within(const struct entry *entry, const struct bound *bound,
-                                 struct node *start)
+/* Upwards. A sum that is not negative cannot have wrapped round. */
+static struct node *count_up(const struct entry *entry, const struct bound *bound,
+                             struct node *first)
 {
     struct node *zero = long_constant(entry->graph, 0);
-    struct node *first = widened(entry, start, bound->offset.constant);
-    if (bound->offset.variable)
-        first = INSERT(entry, OP_ADD, JAVA_LONG, first, widened(entry, bound->offset.variable, 0));
-    struct node *count = widened(entry, bound->limit, bound->includes_limit);
+    struct node *count = widened(entry, bound->limit, (bound->condition & IF_EQUAL) != 0);
     if (first != zero)
         count = INSERT(entry, OP_SUBTRACT, JAVA_LONG, count, first);
-    if (bound->excludes_negative && !(is_constant(first) && first->integer >= 0))
+    bool excludes_negative =
+        bound->condition & IF_UNSIGNED || bound->offset.variable || bound->offset.constant < 0;
+    if (excludes_negative && !(is_constant(first) && first->integer >= 0))
         count = choose(entry, first, IF_LESS, zero, zero, count);
     return count;
+}
+
+/* Downwards, to the limit; or from below the limit to 0. */
+static struct node *count_down(const struct entry *entry, const struct bound *bound,
+                               struct node *first)
+{
+    int includes_limit = (bound->condition & IF_EQUAL) != 0;
+    bool is_ceiling = bound->condition & IF_LESS;
+    struct node *floor = is_ceiling ? long_constant(entry->graph, -1)
+                                    : widened(entry, bound->limit, -includes_limit);
+    struct node *ceiling = is_ceiling ? widened(entry, bound->limit, includes_limit)
+                                      : long_constant(entry->graph, INT32_MAX);
+    return choose(entry, first, IF_LESS, ceiling,
+                  INSERT(entry, OP_SUBTRACT, JAVA_LONG, first, floor),
+                  long_constant(entry->graph, 0));
+}
+
+/* The iterations that stay within the bound. */
+static struct node *count_within(const struct entry *entry, const struct vector_plan *plan,
+                                 const struct bound *bound)
+{
+    struct node *first = widened(entry, plan->counter->inputs[0], bound->offset.constant);
+    if (bound->offset.variable)
+        first = INSERT(entry, OP_ADD, JAVA_LONG, first, widened(entry, bound->offset.variable, 0));
+    return (plan->direction > 0 ? count_up : count_down)(entry, bound, first);
 }
 
 /* A vector does `earlier` for all its lanes before `later` for any. That is wrong only if `later`
@@ -85,18 +109,22 @@ static struct node *vector_end(const struct entry *entry, const struct vector_pl
 {
     struct node *start = plan->counter->inputs[0], *count = NULL;
     VECTOR_FOR_EACH(bound, &plan->bounds) {
-        struct node *within = count_within(entry, bound, start);
+        struct node *within = count_within(entry, plan, bound);
         count = count ? INSERT(entry, OP_MINIMUM, JAVA_LONG, count, within) : within;
     }
     for (int later = 0; later < plan->step_count; later++) {
         for (int earlier = 0; earlier < later; earlier++) {
-            if (may_conflict(&plan->steps[earlier], &plan->steps[later]))
-                count = unless_overlapping(entry, &plan->steps[earlier], &plan->steps[later],
-                                           plan->lanes, count);
+            /* Downwards, the two change roles. */
+            const struct vector_step *pair[] = {&plan->steps[earlier], &plan->steps[later]};
+            if (may_conflict(pair[0], pair[1]))
+                count = unless_overlapping(entry, pair[plan->direction < 0],
+                                           pair[plan->direction > 0], plan->lanes, count);
         }
     }
     count = INSERT(entry, OP_MAXIMUM, JAVA_LONG, count, long_constant(entry->graph, 0));
     count = INSERT(entry, OP_AND, JAVA_LONG, count, long_constant(entry->graph, -plan->lanes));
+    if (plan->direction < 0)
+        return INSERT(entry, OP_SUBTRACT, JAVA_LONG, widened(entry, start, 0), count);
     if (is_constant(start) && !start->integer)
         return count;
     return INSERT(entry, OP_ADD, JAVA_LONG, count, widened(entry, start, 0));
@@ -105,14 +133,19 @@ static struct node *vector_end(const struct entry *entry, const struct vector_pl
 static void add_vector_loop(struct graph *graph, struct vector_plan *plan)
 {
     struct entry entry = {graph, plan->loop->header->predecessors.items[0]->last};
+    VECTOR_FOR_EACH(sum, &plan->sums)
+        insert(&entry, *sum);
     struct node *start = plan->counter->inputs[0], *end = vector_end(&entry, plan);
     struct node *reduction = plan->reduction;
-    struct node *node = INSERT(&entry, OP_VECTOR_LOOP, reduction ? reduction->type : JAVA_VOID,
+    struct node *node = INSERT(&entry, OP_VECTOR_LOOP,
+                               reduction         ? reduction->type
+                               : plan->may_leave ? JAVA_INT
+                                                 : JAVA_VOID,
                                start, end, reduction ? reduction->inputs[0] : start);
     VECTOR_FOR_EACH(operand, &plan->operands)
         node_add_input(graph, node, *operand);
     node->address = plan;
-    plan->counter->inputs[0] = INSERT(&entry, OP_CONVERT, JAVA_INT, end);
+    plan->counter->inputs[0] = plan->may_leave ? node : INSERT(&entry, OP_CONVERT, JAVA_INT, end);
     if (reduction)
         reduction->inputs[0] = node;
 }

@@ -46,14 +46,21 @@ static void emit_broadcast(struct assembler *out, const struct instruction *self
     emit(out, X_VPBROADCASTB + __builtin_ctz(lane_size), plan->width, target, source);
 }
 
+/* What the counter of a vector's first lane differs by from that of its first iteration. */
+static int first_lane_offset(const struct vector_plan *plan)
+{
+    return plan->direction > 0 ? 0 : 1 - plan->lanes;
+}
+
 static struct place element_place(struct assembler *out, const struct instruction *self,
                                   const struct vector_step *step)
 {
     int size = java_types[step->node->memory_type].size, index = self->temporaries[0];
-    int32_t displacement = step->offset.constant * size;
+    int32_t constant = step->offset.constant + first_lane_offset(self->node->address),
+            displacement = constant * size;
     if (step->offset.variable) {
         emit(out, X_LEA, 4, SCRATCH_REGISTER,
-             indexed(index, input_register(self, step->offset_input), 0, step->offset.constant));
+             indexed(index, input_register(self, step->offset_input), 0, constant));
         index = SCRATCH_REGISTER;
         displacement = 0;
     }
@@ -127,8 +134,15 @@ static void emit_operation(struct assembler *out, const struct vector_plan *plan
         encode(out, step->opcode, step->size, step->reg, step->reg, in_register(left), number);
 }
 
+static void emit_exit(struct assembler *out, const struct vector_step *step, int mask, label leave)
+{
+    emit(out, X_VPMOVMSKB, step->size, SCRATCH_REGISTER, in_register(mask));
+    emit_binary(out, X_CMP, 4, SCRATCH, immediate(step->number));
+    emit_jump_if(out, CC_NOT_EQUAL, leave);
+}
+
 static void emit_step(struct assembler *out, const struct instruction *self,
-                      const struct vector_step *step)
+                      const struct vector_step *step, label leave)
 {
     static const enum opcode extensions[JAVA_TYPE_COUNT] = {
         [JAVA_BOOLEAN] = X_VPMOVZXBD,
@@ -147,6 +161,8 @@ static void emit_step(struct assembler *out, const struct instruction *self,
         emit_narrowing_store(out, step, left, element_place(out, self, step));
     else if (step->kind == STEP_OPERATE || step->kind == STEP_COMPARE || step->kind == STEP_BLEND)
         emit_operation(out, plan, step, left);
+    else if (step->kind == STEP_LEAVE)
+        emit_exit(out, step, left, leave);
     else if (step->kind == STEP_TRUNCATE)
         emit_truncation(out, step, left);
     else if (step->kind == STEP_ACCUMULATE)
@@ -210,13 +226,14 @@ static void emit_setup(struct assembler *out, const struct instruction *self)
         emit_broadcast(out, self, step->kind == STEP_COUNTER ? VECTOR_START : step->input,
                        step->reg, step->size / plan->lanes);
         if (step->kind == STEP_COUNTER)
-            emit_lanes(out, X_VPADDD, step->size, step->reg, step->reg, series_place(out, 0, 1));
+            emit_lanes(out, X_VPADDD, step->size, step->reg, step->reg,
+                       series_place(out, (uint32_t)first_lane_offset(plan), 1));
     }
     if (plan->reduction)
         start_reduction(out, self);
 }
 
-static void emit_iteration(struct assembler *out, const struct instruction *self)
+static void emit_iteration(struct assembler *out, const struct instruction *self, label leave)
 {
     const struct vector_plan *plan = self->node->address;
     const struct vector_step *end = plan->steps + plan->step_count;
@@ -224,11 +241,11 @@ static void emit_iteration(struct assembler *out, const struct instruction *self
         emit_lanes(out, X_VPMULLD, plan->lanes * self->size, plan->accumulator, plan->accumulator,
                    series_place(out, power_of((uint32_t)plan->factor, plan->lanes), 0));
     for (const struct vector_step *step = plan->steps; step < end; step++)
-        emit_step(out, self, step);
+        emit_step(out, self, step, leave);
     for (const struct vector_step *step = plan->steps; step < end; step++) {
         if (step->kind == STEP_COUNTER)
             emit_lanes(out, X_VPADDD, step->size, step->reg, step->reg,
-                       series_place(out, (uint32_t)plan->lanes, 0));
+                       series_place(out, (uint32_t)(plan->direction * plan->lanes), 0));
     }
 }
 
@@ -238,7 +255,7 @@ static void emit_vector_loop(struct assembler *out, const struct instruction *se
     struct place counter = in_register(self->temporaries[0]);
     struct place start = input_place(out, self, VECTOR_START);
     struct place end = input_place(out, self, VECTOR_END);
-    label done = label_create(out);
+    label done = label_create(out), leave = label_create(out);
     if (plan->reduction)
         emit_move(out, self->size, result_place(self), input_place(out, self, VECTOR_INITIAL));
     if (start.kind == PLACE_IMMEDIATE)
@@ -250,14 +267,17 @@ static void emit_vector_loop(struct assembler *out, const struct instruction *se
     emit_setup(out, self);
     emit_alignment(out, LOOP_ALIGNMENT);
     label again = label_here(out);
-    emit_iteration(out, self);
-    emit_binary(out, X_ADD, 8, counter, immediate(plan->lanes));
+    emit_iteration(out, self, leave);
+    emit_binary(out, X_ADD, 8, counter, immediate(plan->direction * plan->lanes));
     emit_binary(out, X_CMP, 8, counter, end);
-    emit_jump_if(out, CC_LESS, again);
+    emit_jump_if(out, CC_NOT_EQUAL, again);
+    label_bind(out, leave);
     if (plan->reduction)
         finish_reduction(out, self);
     emit_bytes(out, CLEAR_UPPER_HALVES, 3);
     label_bind(out, done);
+    if (plan->may_leave)
+        emit(out, X_MOV, 4, result_register(self), counter);
 }
 
 void select_vector_loop(struct selection *selection, struct node *node)

@@ -4,11 +4,14 @@
 #include "jit/compilation.h"
 #include "jit/x86_64/processor.h"
 
+#include <stdlib.h>
+
 enum {
     LARGEST_OFFSET = 1 << 20,
     ADDRESS_REGISTER_LIMIT = 9,
     STRESSED_ADDRESS_REGISTER_LIMIT = 4,
     LEAST_TRIPS = 12,
+    LEAST_SEARCH_TRIPS = 32,  /* The last vector is wasted. */
     LEAST_AVX512_TRIPS = 128, /* Wider vectors leave more iterations to the scalar loop. */
 };
 
@@ -52,7 +55,7 @@ static const enum opcode conversions[LANE_COUNT][LANE_COUNT] = {
 struct planner {
     struct graph *graph;
     struct vector_plan *plan;
-    bool has_failed;
+    bool has_failed, has_stored;
 };
 
 static int fail(struct planner *planner)
@@ -77,20 +80,41 @@ static bool is_invariant(const struct vector_plan *plan, const struct node *node
     return !loop_contains(plan->loop, node->block);
 }
 
-/* Adds to `offset`; false unless the node is the counter plus invariants. */
-static bool find_offset(const struct vector_plan *plan, struct node *node, struct offset *offset)
+static struct node *combine(struct planner *planner, enum operation operation, struct node *left,
+                            struct node *right)
 {
+    node_list *sums = &planner->plan->sums;
+    if (!left && operation == OP_ADD)
+        return right;
+    left = left ?: int_constant(planner->graph, 0);
+    VECTOR_FOR_EACH(sum, sums) {
+        if ((*sum)->operation == operation && (*sum)->inputs[0] == left &&
+            (*sum)->inputs[1] == right)
+            return *sum;
+    }
+    VECTOR_PUSH(planner->graph->arena, sums,
+                NODE(planner->graph, operation, JAVA_INT, left, right));
+    return VECTOR_LAST(sums);
+}
+
+/* Adds to `offset`; false unless the node is the counter plus invariants. */
+static bool find_offset(struct planner *planner, struct node *node, struct offset *offset)
+{
+    const struct vector_plan *plan = planner->plan;
     while (node != plan->counter) {
-        if (node->operation != OP_ADD || is_invariant(plan, node))
+        bool adds = node->operation == OP_ADD;
+        if ((!adds && node->operation != OP_SUBTRACT) || node->type != JAVA_INT ||
+            is_invariant(plan, node))
             return false;
         bool left_varies = !is_invariant(plan, node->inputs[0]);
         struct node *term = node->inputs[left_varies];
-        if (is_constant(term) && term->integer > -LARGEST_OFFSET && term->integer < LARGEST_OFFSET)
-            offset->constant += (int32_t)term->integer;
-        else if (is_invariant(plan, term) && !offset->variable)
-            offset->variable = term;
-        else
+        if (!is_invariant(plan, term) || (!adds && !left_varies))
             return false;
+        if (adds && is_constant(term) && term->integer > -LARGEST_OFFSET &&
+            term->integer < LARGEST_OFFSET)
+            offset->constant += (int32_t)term->integer;
+        else
+            offset->variable = combine(planner, node->operation, offset->variable, term);
         node = node->inputs[!left_varies];
     }
     return offset->constant > -LARGEST_OFFSET && offset->constant < LARGEST_OFFSET;
@@ -183,16 +207,26 @@ static bool choose_comparison(struct vector_step *step, const struct node *selec
     return inverts;
 }
 
-static int add_select(struct planner *planner, struct node *node)
+/* Of a select, branch or guard. The step is yet to be added. */
+static struct vector_step comparison_step(struct planner *planner, struct node *node, bool *inverts)
 {
-    const struct vector_plan *plan = planner->plan;
-    struct vector_step compare = step_of(plan, STEP_COMPARE, NULL, node->inputs[0]->type);
-    struct vector_step blend = step_of(plan, STEP_BLEND, node, node->type);
-    bool swaps = false, inverts = choose_comparison(&compare, node, &swaps);
-    if (!compare.opcode || plan->int_size < 4 || compare.size != blend.size)
-        return fail(planner);
+    struct vector_step compare = step_of(planner->plan, STEP_COMPARE, NULL, node->inputs[0]->type);
+    bool swaps = false;
+    *inverts = choose_comparison(&compare, node, &swaps);
+    if (!compare.opcode || planner->plan->int_size < 4)
+        fail(planner);
     compare.left = step_for(planner, node->inputs[swaps]);
     compare.right = step_for(planner, node->inputs[!swaps]);
+    return compare;
+}
+
+static int add_select(struct planner *planner, struct node *node)
+{
+    bool inverts;
+    struct vector_step compare = comparison_step(planner, node, &inverts);
+    struct vector_step blend = step_of(planner->plan, STEP_BLEND, node, node->type);
+    if (compare.size != blend.size)
+        return fail(planner);
     blend.right = step_for(planner, node->inputs[2 + inverts]);
     blend.left = step_for(planner, node->inputs[2 + !inverts]);
     blend.mask = add_step(planner, compare);
@@ -237,7 +271,8 @@ static void add_access(struct planner *planner, struct node *node)
     int size = java_types[node->memory_type].size;
     struct vector_step step = step_of(plan, stores ? STEP_STORE : STEP_LOAD, node, type);
     if (type == JAVA_REFERENCE || node->flags & NODE_VOLATILE ||
-        !is_invariant(plan, node->inputs[0]) || !find_offset(plan, node->inputs[1], &step.offset) ||
+        !is_invariant(plan, node->inputs[0]) ||
+        !find_offset(planner, node->inputs[1], &step.offset) ||
         (stores && size < lane_size(plan, type) &&
          (step.size != AVX2_SIZE || plan->width != AVX2_SIZE)))
         fail(planner);
@@ -249,25 +284,45 @@ static void add_access(struct planner *planner, struct node *node)
         if (value->operation == OP_NARROW && java_types[value->memory_type].size >= size)
             value = value->inputs[0];
         step.left = step_for(planner, value);
+        planner->has_stored = true;
     }
     add_step(planner, step);
 }
 
-static void add_bound(struct planner *planner, const struct node *test, enum condition stays)
+/* A test of the data. The vector is then given up, so it must not have stored anything. */
+static void add_exit(struct planner *planner, struct node *test, bool stays_if_true)
 {
-    bool limit_is_first = is_invariant(planner->plan, test->inputs[0]);
-    struct bound bound = {.limit = test->inputs[!limit_is_first]};
-    if (limit_is_first)
-        stays = condition_mirror(stays);
-    if (!is_invariant(planner->plan, bound.limit) ||
-        !find_offset(planner->plan, test->inputs[limit_is_first], &bound.offset) ||
-        !(stays & IF_LESS))
+    if (planner->has_stored || planner->plan->reduction ||
+        test->inputs[0]->type == JAVA_REFERENCE) {
         fail(planner);
-    bound.includes_limit = stays & IF_EQUAL;
-    /* A sum that is not negative cannot have wrapped round. */
-    bound.excludes_negative =
-        stays & IF_UNSIGNED || bound.offset.variable || bound.offset.constant < 0;
-    VECTOR_PUSH(planner->graph->arena, &planner->plan->bounds, bound);
+        return;
+    }
+    bool inverts;
+    struct vector_step compare = comparison_step(planner, test, &inverts);
+    struct vector_step leave = step_of(planner->plan, STEP_LEAVE, NULL, test->inputs[0]->type);
+    leave.left = add_step(planner, compare);
+    leave.number = stays_if_true == inverts ? 0 : leave.size == AVX2_SIZE ? -1 : UINT16_MAX;
+    add_step(planner, leave);
+    planner->plan->may_leave = true;
+}
+
+static void add_test(struct planner *planner, struct node *test, bool stays_if_true)
+{
+    struct vector_plan *plan = planner->plan;
+    bool limit_is_first = is_invariant(plan, test->inputs[0]);
+    struct bound bound = {.limit = test->inputs[!limit_is_first]};
+    if (!is_invariant(plan, bound.limit) ||
+        !find_offset(planner, test->inputs[limit_is_first], &bound.offset)) {
+        add_exit(planner, test, stays_if_true);
+        return;
+    }
+    bound.condition = stays_if_true ? test->condition : condition_negate(test->condition, JAVA_INT);
+    if (limit_is_first)
+        bound.condition = condition_mirror(bound.condition);
+    bool goes_down_to_limit = plan->direction < 0 && (bound.condition & ~IF_EQUAL) == IF_GREATER;
+    if (!(bound.condition & IF_LESS) && !goes_down_to_limit)
+        fail(planner);
+    VECTOR_PUSH(planner->graph->arena, &plan->bounds, bound);
 }
 
 static void add_node(struct planner *planner, struct node *node)
@@ -279,14 +334,13 @@ static void add_node(struct planner *planner, struct node *node)
         add_access(planner, node);
         break;
     case OP_GUARD:
-        add_bound(planner, node, node->condition);
+        add_test(planner, node, true);
         break;
     case OP_BRANCH: {
         bool stays_if_true = loop_contains(loop, node->block->successors.items[0]);
         if (stays_if_true == loop_contains(loop, node->block->successors.items[1]))
             fail(planner);
-        add_bound(planner, node,
-                  stays_if_true ? node->condition : condition_negate(node->condition, JAVA_INT));
+        add_test(planner, node, stays_if_true);
         break;
     }
     case OP_JUMP:
@@ -336,6 +390,8 @@ static void add_reduction(struct planner *planner)
         node = node->inputs[!goes_left];
     }
     plan->factor = node == plan->reduction ? 1 : (int32_t)node->inputs[1]->integer;
+    if (plan->factor != 1 && plan->direction < 0)
+        fail(planner);
 }
 
 static int take_vector_register(struct planner *planner, uint32_t *busy)
@@ -379,19 +435,22 @@ static bool find_phis(struct vector_plan *plan)
     for (struct node *phi = header->first; phi->operation == OP_PHI; phi = phi->next) {
         const struct node *next = phi->inputs[1];
         if (!plan->counter && phi->type == JAVA_INT && next->operation == OP_ADD &&
-            next->inputs[0] == phi && is_constant(next->inputs[1]) && next->inputs[1]->integer == 1)
+            next->inputs[0] == phi && is_constant(next->inputs[1]) &&
+            llabs(next->inputs[1]->integer) == 1) {
             plan->counter = phi;
-        else if (plan->reduction)
+            plan->direction = (int)next->inputs[1]->integer;
+        } else if (plan->reduction) {
             return false;
-        else
+        } else {
             plan->reduction = phi;
+        }
     }
     return plan->counter && (!plan->reduction || plan->reduction->type != JAVA_REFERENCE);
 }
 
 static bool try_lanes(struct graph *graph, struct vector_plan *plan)
 {
-    struct planner planner = {graph, plan, false};
+    struct planner planner = {graph, plan, false, false};
     for (uint32_t i = plan->loop->header->index; i <= plan->loop->last_index; i++) {
         for (struct node *node = graph->blocks.items[i]->first; node && !planner.has_failed;
              node = node->next)
@@ -399,11 +458,12 @@ static bool try_lanes(struct graph *graph, struct vector_plan *plan)
     }
     if (plan->reduction)
         add_reduction(&planner);
-    bool does_work = plan->reduction;
+    bool does_work = plan->reduction || plan->may_leave || planner.has_stored;
     for (int i = 0; i < plan->step_count; i++) {
         const struct vector_step *step = &plan->steps[i];
-        does_work |= step->kind == STEP_STORE;
-        if (step->size < plan->width / 2 || step->size > plan->width ||
+        /* A test of the counter against the data may be all that keeps the next index in bounds. */
+        if ((step->kind == STEP_COUNTER && plan->may_leave) || step->size < plan->width / 2 ||
+            step->size > plan->width ||
             (step->size == AVX512_SIZE &&
              (step->kind == STEP_COMPARE || step->kind == STEP_TRUNCATE)) ||
             ((step->kind == STEP_LOAD || step->kind == STEP_STORE) && plan->int_size < 4 &&
@@ -434,7 +494,8 @@ struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loo
             plan.width = width;
             plan.lanes = width / size;
             plan.int_size = size < 4 ? size : 4;
-            if (trips > (float)plan.lanes && try_lanes(graph, &plan)) {
+            if (trips > (float)plan.lanes && try_lanes(graph, &plan) &&
+                (!plan.may_leave || trips >= LEAST_SEARCH_TRIPS)) {
                 plan.steps = arena_copy(graph->arena, steps, plan.step_count * sizeof(*steps));
                 return arena_copy(graph->arena, &plan, sizeof(plan));
             }

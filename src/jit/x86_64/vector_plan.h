@@ -20,15 +20,15 @@ enum {
 
 /* The loop's counter, plus these. */
 struct offset {
-    struct node *variable; /* Invariant, or null. */
+    struct node *variable; /* Invariant, or null. It may be a sum that is yet to be placed. */
     int32_t constant;
 };
 
-/* The loop goes on while the counter plus the offset is less than the limit. */
+/* The loop goes on while the counter plus the offset meets the condition against the limit. */
 struct bound {
     struct offset offset;
+    enum condition condition;
     struct node *limit;
-    bool includes_limit, excludes_negative;
 };
 
 struct vector_step {
@@ -43,6 +43,7 @@ struct vector_step {
         STEP_COMPARE,  /* Gives a mask. */
         STEP_BLEND,    /* Takes `right` where the mask is set, and else `left`. */
         STEP_ACCUMULATE,
+        STEP_LEAVE, /* Ends the vector loop unless the mask's bytes are as `number`'s bits say. */
     } kind;
     struct node *node;
     enum opcode opcode;
@@ -58,6 +59,8 @@ struct vector_step {
 struct vector_plan {
     const struct loop *loop;
     struct node *counter;
+    int direction;    /* The counter's step: 1 or -1. Lanes are in the order of memory. */
+    bool may_leave;   /* It has a STEP_LEAVE, and the node gives the counter. */
     int width, lanes; /* The size of the widest vectors, and the iterations that they hold. */
     int int_size;     /* Of an int's lane: less than 4 where only the low bits are ever stored. */
     VECTOR(struct bound) bounds;
@@ -70,6 +73,7 @@ struct vector_plan {
     int32_t factor;
     int accumulator;
 
+    node_list sums;          /* The offsets' variables that are yet to be placed. */
     node_list operands;      /* The inputs from VECTOR_FIRST_OPERAND on. */
     uint64_t address_inputs; /* A bit for each input that must be in a register. */
     uint32_t registers;      /* The vector registers that it uses. */

@@ -114,6 +114,43 @@ public class VectorLoops {
         for (int i = 0; i < end; i++) a[i] = sum += a[i];
     }
 
+    static void knapsack(int[] best, int[] gains, int weight, int end) {
+        for (int i = end - 1; i >= weight; i--) best[i] = Math.max(best[i], best[i - weight] + gains[3]) >> 1;
+    }
+
+    static void copyDown(int[] from, int[] to, int shift, int start, int end) {
+        for (int i = end; i > start; i--) to[i + shift - start + 9] = from[i - 1] ^ i;
+    }
+
+    static long totalDown(int[] a, int start, int end) {
+        long sum = 3;
+        for (int i = end - 1; i >= start; i--) sum += a[i];
+        return sum;
+    }
+
+    static int find(byte[] a, int wanted, int start, int end) {
+        for (int i = start; i < end; i++) if (a[i] == wanted) return i;
+        return -1;
+    }
+
+    static int findLast(float[] a, float least, int end) {
+        int i = end - 1;
+        while (i >= 0 && !(a[i] > least && a[i] < 3000)) i--;
+        return i;
+    }
+
+    static int firstAbove(double[] a, long[] b, int end) {
+        int i = 0;
+        while (i < end && a[i] != 0.25 && b[i] != 77) i++;
+        return i;
+    }
+
+    static int makeRoom(int[] a, int value, int end) {
+        int i = end - 2;
+        for (; i >= 0 && a[i] > value; i--) a[i + 1] = a[i];
+        return i;
+    }
+
     void refill(Random random) {
         random.nextBytes(otherBytes);
         for (int i = 0; i < SIZE; i++) {
@@ -145,6 +182,16 @@ public class VectorLoops {
             case 18 -> results += countAbove(otherInts, shift, end);
             case 19 -> signs(floats, doubles, end);
             case 20 -> narrow(otherInts, ints, end);
+            case 21 -> knapsack(ints, otherInts, shift + 10, end);
+            case 22 -> copyDown(shift % 2 == 0 ? ints : otherInts, ints, shift, start, end - 10);
+            case 23 -> results += totalDown(otherInts, start, end);
+            case 24 -> results += find(otherBytes, shift, start, end);
+            case 25 -> results += findLast(floats, 2140 + shift, end);
+            case 26 -> {
+                longs[start * 17 & 255] = 77 + shift;
+                results += firstAbove(doubles, longs, end);
+            }
+            case 27 -> results += makeRoom(otherInts, Integer.MIN_VALUE + (1 << 25), end);
             default -> prefixSums(ints, end);
         }
     }
@@ -164,7 +211,7 @@ public class VectorLoops {
             // Only the last rounds leave the arrays, so that the code is first compiled without that.
             int excess = round < 1450 ? 0 : 12;
             loops.refill(random);
-            for (int which = 0; which <= 21; which++) {
+            for (int which = 0; which <= 28; which++) {
                 try {
                     loops.run(which, 10 + random.nextInt(9) - excess, SIZE + excess - random.nextInt(round % 8 == 0 ? SIZE : 20),
                             random.nextInt(21) - 10);
