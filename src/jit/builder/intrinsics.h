@@ -27,8 +27,8 @@ bool build_unsafe_access(struct parser *parser, struct invocation *call);
 bool build_blackhole(struct parser *parser, struct invocation *call, const struct intrinsic *self);
 
 /* Declares the function that builds an intrinsic. */
-#define INTRINSIC(name)                                                     \
-    static bool name(UNUSED struct parser *parser, struct invocation *call, \
+#define INTRINSIC(name)                                                            \
+    static bool name(UNUSED struct parser *parser, UNUSED struct invocation *call, \
                      UNUSED const struct intrinsic *self)
 
 /* For an intrinsic that covers only the calls for which the comparison holds: what is emitted
