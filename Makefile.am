@@ -1,7 +1,7 @@
 # One Makefile for the whole tree. Each folder lists its files in a fragment of its own.
 # No target has compiler flags of its own, so every source is compiled exactly once.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -isystem $(JDK)/include -isystem $(JDK)/include/linux
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include -isystem $(JDK)/include -isystem $(JDK)/include/linux
 AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition \
 	-fno-strict-aliasing -fwrapv -fno-omit-frame-pointer -ftls-model=initial-exec -msse4.2 \
 	-Wall -Wextra $(WERROR) $(SANITIZERS)
@@ -38,6 +38,7 @@ EXTRA_DIST = src/jdk/exports.map docs examples scripts
 EXTRA_DIST += bench/apps bench/compare bench/compute bench/features bench/harness bench/kernels
 EXTRA_DIST += bench/mechanisms
 EXTRA_DIST += CHANGELOG.md
+EXTRA_DIST += bench/mechanisms bench/c2-error
 
 example: all
 	$(JDK)/bin/javac -d example-classes $(srcdir)/examples/Escapes.java
@@ -60,6 +61,7 @@ print-lint-flags:
 dist-hook:
 	chmod -R u+w $(distdir) && find $(distdir) -name __pycache__ -prune -exec rm -r {} +
 
+include include/Makefile.am
 include src/base/Makefile.am
 include src/classfile/Makefile.am
 include src/vm/Makefile.am

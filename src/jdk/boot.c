@@ -4,6 +4,7 @@
 #include "base/option_values.h"
 #include "jdk/binding.h"
 #include "jit/control/jit.h"
+#include "jit/optimizing/escape/settings.h"
 #include "jit/report/report.h"
 #include "snapshot/snapshot.h"
 #include "vm/boot_path.h"
@@ -108,6 +109,7 @@ struct thread *boot_vm(void)
     java_home_find();
     properties_initialize();
     heap_initialize();
+    escape_settings_initialize();
     jit_initialize();
     if (options.escape_report)
         report_initialize();

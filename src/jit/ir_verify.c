@@ -128,7 +128,9 @@ static void check_node(struct verifier *verifier, struct node *node)
             check_use(node->inputs[i], verifier);
     }
     check_types(verifier, node);
-    if (effects & (COLLECTS | THROWS) || node->operation == OP_GUARD ||
+    /* A frame that is about to return need never be deoptimized. */
+    bool is_last_count = node->operation == OP_COUNT_DOWN && block->last->operation == OP_RETURN;
+    if ((effects & (COLLECTS | THROWS) && !is_last_count) || node->operation == OP_GUARD ||
         node->operation == OP_DEOPTIMIZE)
         expect(verifier, node->state, "it has no state");
     for (const struct node *state = node->state; state && state->state; state = state->state)

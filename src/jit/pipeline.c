@@ -3,6 +3,7 @@
 #include "jit/builder/builder.h"
 #include "jit/method_record.h"
 #include "jit/optimizing/escape/escape.h"
+#include "jit/optimizing/escape/settings.h"
 #include "jit/optimizing/passes.h"
 #include "jit/report/report.h"
 #include "vm/safepoint.h"
@@ -62,7 +63,8 @@ static void expose_objects(struct graph *graph)
         bool has_changed = RUN(merge_range_tests);
         has_changed |= RUN(convert_to_selects);
         has_changed |= RUN(unroll_short_loops);
-        has_changed |= RUN(duplicate_tails);
+        if (escape_settings->removes_through_merges)
+            has_changed |= RUN(duplicate_tails);
         if (!has_changed)
             break;
         RUN(eliminate_loads);
@@ -138,6 +140,8 @@ void optimize(struct graph *graph)
     RUN(remove_dead_code);
     if (analyzes)
         RUN(place_allocations);
+    if (options.escape_oracle)
+        RUN(report_watch_scopes);
     RUN(remove_polls);
     if (graph->loops.count) {
         RUN(remove_dead_code);

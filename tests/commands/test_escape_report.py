@@ -120,6 +120,10 @@ class Runs(unittest.TestCase):
                                  (level, [0, 0, ROUNDS], analysis))
                 self.assertAlmostEqual(counted.heap_ratio(), 1, delta=0.02)
 
+    def test_the_interpreter_s_locks(self) -> None:
+        locks = Run(self.folder, "-Xint", AFTER_WARM_UP).sites("locks", "locks")
+        self.assertEqual([(lock["level"], lock["taken"]) for lock in locks], [(0, ROUNDS)] * 2)
+
     def test_counting_changes_no_verdict(self) -> None:
         traces = [run_program(PROGRAM, "-Xbatch", option, env={"EV": "Counted::*"}).stderr
                   for option in ("-Dplain", f"-XX:EscapeReport={self.folder}/report.json")]

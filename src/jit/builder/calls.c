@@ -1,6 +1,7 @@
 /* Calls: finding the target by proof, assumption or guess, and else dispatching at run time. */
 #include "base/options.h"
 #include "jit/builder/parser.h"
+#include "jit/optimizing/escape/settings.h"
 #include "vm/hierarchy.h"
 #include "vm/method_handle.h"
 #include "vm/well_known.h"
@@ -9,6 +10,7 @@
 /* Among many receivers, one with this share is still worth a test of its own. */
 static const float MIN_SHARE = 0.1F;
 static const float PREDICTION_HOLDS = 0.95F;
+static const float C2_MAJOR_RECEIVER_SHARE = 0.9F;
 static const float SHARED_LOOP_FREQUENCY = 16; /* Calls for each run of the method. */
 
 static void invoke_direct(struct parser *parser, struct invocation *invocation);
@@ -162,7 +164,8 @@ static struct guesses guess_receivers(struct parser *parser, struct invocation *
                                       struct class *bound, const struct class_profile *profile)
 {
     struct guesses guesses = {.trap = TRAP_PROFILED_CLASS};
-    struct class *predicted = predict_class(parser, invocation->arguments[0]);
+    struct class *predicted =
+        escape_settings->inlines_as_c2 ? NULL : predict_class(parser, invocation->arguments[0]);
     struct method *target =
         predicted ? runnable_target(predicted, invocation->method, bound) : NULL;
     bool is_monomorphic = profile && !profile->classes[1] && !profile->others;
@@ -184,7 +187,8 @@ static struct guesses guess_receivers(struct parser *parser, struct invocation *
         target = runnable_target(class, invocation->method, bound);
         /* Two classes are always worth their tests, since they leave no call behind. */
         bool is_one_of_two = !profile->others && !profile->classes[2];
-        if (!is_one_of_two && (count < MIN_SHARE * total || (float)profile->others > total / 2))
+        float min_share = escape_settings->inlines_as_c2 ? C2_MAJOR_RECEIVER_SHARE : MIN_SHARE;
+        if (!is_one_of_two && (count < min_share * total || (float)profile->others > total / 2))
             break;
         if (target)
             guesses.items[guesses.count++] =

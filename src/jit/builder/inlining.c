@@ -5,6 +5,7 @@
  * the graph grows, leaving room for the small methods that come last. */
 #include "base/options.h"
 #include "jit/builder/parser.h"
+#include "jit/optimizing/escape/settings.h"
 #include "vm/boot_members.h"
 #include <stdio.h>
 
@@ -80,6 +81,10 @@ static struct decision decide_by_size(struct parser *parser, const struct invoca
     if (!builder->optimizes)
         return (struct decision){size <= TINY_SIZE && parser->depth < 3 && !has_loop(callee->code),
                                  "by size"};
+    if (escape_settings->inlines_as_c2) {
+        const char *refusal = c2_refusal_to_inline(parser, callee);
+        return (struct decision){!refusal, refusal ?: "as C2 would"};
+    }
     bool for_allocation = builder->compilation->directive->do_escape_analysis &&
                           options.inline_for_objects && serves_allocation(parser, invocation);
     if (parser->depth >= (for_allocation || size <= TINY_SIZE ? MAX_DEPTH_FOR_OBJECTS : MAX_DEPTH))

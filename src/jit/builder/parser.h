@@ -232,6 +232,8 @@ void emit_direct_call(struct parser *parser, struct invocation *invocation);
 
 /* inlining.c and intrinsics.c. Each returns false if the call must still be made. */
 bool try_inlining(struct parser *parser, struct invocation *invocation);
+/* Why HotSpot would not inline the callee here, or null if it would. */
+const char *c2_refusal_to_inline(const struct parser *parser, const struct method *callee);
 bool try_intrinsic(struct parser *parser, struct invocation *invocation);
 
 /* marker_intrinsics.c */

@@ -8,3 +8,5 @@ libwinnow_a_SOURCES += src/jit/report/tally.c
 libwinnow_a_SOURCES += src/jit/report/tally.h
 libwinnow_a_SOURCES += src/jit/report/writer.c
 libwinnow_a_SOURCES += src/jit/report/writer.h
+libwinnow_a_SOURCES += src/jit/report/oracle.c
+libwinnow_a_SOURCES += src/jit/report/oracle.h

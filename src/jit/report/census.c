@@ -1,5 +1,8 @@
 /* The census of the heap: see census.h. */
 #include "jit/report/census.h"
+#include "base/options.h"
+#include "jit/optimizing/escape/settings.h"
+#include "jit/report/oracle.h"
 #include "jit/report/report.h"
 #include "jit/runtime/compiled_code.h"
 #include "vm/mm/allocation_site.h"
@@ -15,6 +18,7 @@ enum {
     SAMPLE_INTERVAL = 8192, /* In objects. */
     SAMPLES_PER_DOUBLING = 256,
     CACHED_HEADERS = 4096,
+    HOTSPOT_HEADER_SIZE = 12,
 };
 
 /* The last tag, for an object that was charged as it was made. */
@@ -84,6 +88,28 @@ static void add_object(struct amount *amount, size_t size)
     amount->bytes += size;
 }
 
+/* HotSpot's instances have a header of 12 bytes, and its arrays are like ours. */
+static uint32_t hotspot_growth(const struct class *class)
+{
+    if (class_is_array(class) || class->layout == LAYOUT_MIRROR)
+        return 0;
+    size_t size = HOTSPOT_HEADER_SIZE;
+    for (const struct class *each = class; each; each = each->super) {
+        for (uint32_t i = 0; i < each->field_count; i++)
+            size +=
+                each->fields[i].access & ACCESS_STATIC ? 0 : java_types[each->fields[i].type].size;
+    }
+    return (uint32_t)(larger(align_up(size, OBJECT_ALIGNMENT), class->instance_size) -
+                      class->instance_size);
+}
+
+static void add_to_heap(struct tally *tally, const struct class *class, size_t size)
+{
+    if (!tally->heap.objects)
+        tally->hotspot_growth = hotspot_growth(class);
+    add_object(&tally->heap, size);
+}
+
 static size_t index_of_young(const void *address)
 {
     return (size_t)((const char *)address - heap_layout.nursery_start) / OBJECT_ALIGNMENT;
@@ -108,7 +134,8 @@ static struct tally *find_tally(const struct class *class, uint32_t identity)
     return tally ? tally : tally_of((struct tally_key){.type = class->name});
 }
 
-static void charge(const struct object *object, size_t size)
+/* Null if it was charged as it was made, or has lost its site. */
+static inline struct tally *tally_of_object(const struct object *object)
 {
     static struct cached_header {
         uint64_t header;
@@ -116,15 +143,22 @@ static void charge(const struct object *object, size_t size)
     } cache[CACHED_HEADERS];
     uint32_t identity = object->identity;
     if (identity & IDENTITY_HASHED)
-        identity = former_identities[index_of_young(object)];
+        identity = is_young(object) ? former_identities[index_of_young(object)] : CHARGED;
     if (identity >= CHARGED)
-        return;
+        return NULL;
     const struct class *class = object_class(object);
     uint64_t header = (uintptr_t) class << 32 | identity;
     struct cached_header *cached = &cache[hash_word(header) % CACHED_HEADERS];
     if (cached->header != header)
         *cached = (struct cached_header){header, find_tally(class, identity)};
-    add_object(&cached->tally->heap, size);
+    return cached->tally;
+}
+
+static void charge(const struct object *object, size_t size)
+{
+    struct tally *tally = tally_of_object(object);
+    if (tally)
+        add_to_heap(tally, object_class(object), size);
 }
 
 void census_buffer_ends(const struct allocation_buffer *buffer, char *next)
@@ -157,8 +191,7 @@ static const struct source_stack *stack_from(struct source_frame **frames, int c
     return stack;
 }
 
-/* The newest method and those that it is inlined into. */
-static const struct source_stack *read_context(struct frame_cursor *cursor)
+const struct source_stack *census_read_context(struct frame_cursor *cursor)
 {
     struct source_frame *frames[MAX_FRAMES];
     int count = 0;
@@ -213,11 +246,11 @@ bool report_countdown_ended(struct thread *thread, int32_t *countdown)
     struct tally *tally = (struct tally *)look_up(&tally_by_countdown, (uintptr_t)countdown);
     if (tally) {
         struct frame_cursor cursor = frame_cursor_start(thread);
-        read_context(&cursor);
+        census_read_context(&cursor);
         take_sample(tally, &cursor);
     }
     pthread_mutex_unlock(&tally_lock);
-    return tally;
+    return tally || oracle_countdown_ended(thread, countdown);
 }
 
 /* Allocation in C. */
@@ -229,11 +262,12 @@ static bool ends_buffer(const struct thread *thread, enum region region, struct 
     return (char *)object + size == buffer->top;
 }
 
-static void count_runtime_allocation(struct thread *thread, struct object *object, size_t size)
+static struct tally *count_runtime_allocation(struct thread *thread, struct object *object,
+                                              size_t size)
 {
     const struct class *class = object_class(object);
     struct frame_cursor cursor = frame_cursor_start(thread);
-    struct tally_key key = {.context = read_context(&cursor), .type = class->name};
+    struct tally_key key = {.context = census_read_context(&cursor), .type = class->name};
     const struct compiled_code *code =
         key.context && thread->top_frame->kind == FRAME_COMPILED ? calling_code(thread) : NULL;
     key.level = code ? code->level : LEVEL_INTERPRETER;
@@ -244,18 +278,53 @@ static void count_runtime_allocation(struct thread *thread, struct object *objec
     if (ends_buffer(thread, REGION_LOCAL, object, size)) {
         object->identity |= census_tag(tally, class);
     } else {
-        add_object(&tally->heap, size);
+        add_to_heap(tally, class, size);
         object->identity |= CHARGED;
     }
+    return tally;
 }
 
 void census_allocated(struct thread *thread, struct object *object, size_t size, bool is_inline)
 {
     pthread_mutex_lock(&tally_lock);
-    if (!is_inline)
-        count_runtime_allocation(thread, object, size);
-    else if (!ends_buffer(thread, REGION_HEAP, object, size) &&
-             !ends_buffer(thread, REGION_LOCAL, object, size))
+    struct tally *tally =
+        is_inline ? tally_of_object(object) : count_runtime_allocation(thread, object, size);
+    if (is_inline && !ends_buffer(thread, REGION_HEAP, object, size) &&
+        !ends_buffer(thread, REGION_LOCAL, object, size))
         charge(object, size);
+    if (options.escape_oracle && tally->key.level == LEVEL_OPTIMIZED)
+        oracle_consider(thread, tally, object);
+    pthread_mutex_unlock(&tally_lock);
+}
+
+/* Refutations, and locks. */
+
+static void count_refutation(const struct object *object, enum refuter refuter)
+{
+    if (!escape_settings->plugin)
+        return;
+    pthread_mutex_lock(&tally_lock);
+    struct tally *tally = tally_of_object(object);
+    if (tally)
+        tally->refutations[refuter]++;
+    pthread_mutex_unlock(&tally_lock);
+}
+
+void census_escaping(const struct object *object)
+{
+    count_refutation(object, REFUTED_BY_BARRIER);
+}
+
+void census_found_shared(const struct object *object)
+{
+    count_refutation(object, REFUTED_BY_VERIFIER);
+}
+
+void census_locking(struct thread *thread)
+{
+    struct frame_cursor cursor = frame_cursor_start(thread);
+    pthread_mutex_lock(&tally_lock);
+    tally_of((struct tally_key){.context = census_read_context(&cursor), .placement = LOCK_TAKEN})
+        ->made.objects++;
     pthread_mutex_unlock(&tally_lock);
 }

@@ -207,17 +207,10 @@ static void add_proxy(struct graph *graph, struct tally *tally, const struct occ
 
 /* Tallies. */
 
-static const struct source_stack *context_of(const struct position *position)
-{
-    return position ? source_stack_of(source_frame_of(position->method, position->bci),
-                                      context_of(position->caller))
-                    : NULL;
-}
-
 static const char *placement_of(const struct counted_site *site)
 {
     if (!site->class)
-        return site->copies.count ? "taken" : "elided";
+        return site->copies.count ? LOCK_TAKEN : "elided";
     return site->verdict ? verdict_placement_name(site->verdict) : NULL;
 }
 

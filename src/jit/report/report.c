@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/options.h"
 #include "jit/report/census.h"
+#include "jit/report/oracle.h"
 #include "jit/report/writer.h"
 #include "vm/mm/buffers.h"
 #include "vm/mm/observer.h"
@@ -23,6 +24,7 @@ static void restart_counting(struct thread *thread)
     buffers_retire_all();
     pthread_mutex_lock(&tally_lock);
     tallies_clear();
+    oracle_forget_probes();
     pthread_mutex_unlock(&tally_lock);
     start_time = clock_nanoseconds(CLOCK_MONOTONIC);
     world_resume(thread);
@@ -70,8 +72,9 @@ static void check_path(void)
 
 void report_initialize(void)
 {
-    static const struct allocation_observer observer = {census_allocated, census_buffer_ends,
-                                                        census_hashing, check_start_class};
+    static const struct allocation_observer observer = {
+        census_allocated,    census_buffer_ends, census_hashing,   census_escaping,
+        census_found_shared, census_locking,     check_start_class};
     path = expand_process_id(options.escape_report);
     check_path();
     writer_initialize();

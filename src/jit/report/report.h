@@ -13,7 +13,9 @@ void report_finish(void);
 
 /* Straight after escape analysis: remembers the allocations and locks, and changes nothing. */
 void report_note_sites(struct graph *graph);
+/* For -XX:+EscapeOracle. After placement, with the polls still there. */
+void report_watch_scopes(struct graph *graph);
 /* At every level, after the last pass, so that no decision can depend on the counters. */
 void report_add_counters(struct graph *graph);
-/* False unless `countdown` is one of those counters. Never collects. */
+/* False unless `countdown` is one of those counters, or the oracle's. May collect. */
 bool report_countdown_ended(struct thread *thread, int32_t *countdown);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 pthread_mutex_t tally_lock = PTHREAD_MUTEX_INITIALIZER;
+const char LOCK_TAKEN[] = "taken";
 struct arena tally_arena;
 struct hash_table all_tallies, optimized_methods;
 static struct hash_table frames, stacks;
@@ -55,12 +56,20 @@ const struct source_stack *source_stack_of(struct source_frame *frame,
     return intern(&stacks, (struct key){&stack, sizeof stack}, sizeof stack);
 }
 
+const struct source_stack *context_of(const struct position *position)
+{
+    return position ? source_stack_of(source_frame_of(position->method, position->bci),
+                                      context_of(position->caller))
+                    : NULL;
+}
+
 const struct chain_step *chain_of(const struct reason *reason)
 {
     if (!reason)
         return NULL;
     struct chain_step *step = ARENA_NEW(&tally_arena, struct chain_step);
     step->kind = reason->kind;
+    step->phrase = reason->phrase ? arena_format(&tally_arena, "%s", reason->phrase) : NULL;
     if (reason->field || reason->method) {
         step->holder = (reason->field ? reason->field->holder : reason->method->holder)->name;
         step->member = reason->field ? reason->field->name : reason->method->name;
@@ -102,6 +111,8 @@ void tallies_clear(void)
         if (!tally)
             continue;
         tally->made = tally->heap = (struct amount){0};
+        tally->oracle = (struct oracle_findings){0};
+        memset(tally->refutations, 0, sizeof(tally->refutations));
         tally->sampled_objects = tally->samples.count = tally->countdown = 0;
         VECTOR_FOR_EACH(proxy, &tally->proxies)
             (*proxy)->runs = 0;

@@ -27,6 +27,7 @@ struct source_stack {
 
 struct chain_step {
     enum reason_kind kind;
+    const char *phrase;                   /* A plugin's own, or null. */
     const struct symbol *holder, *member; /* The field or method, or both null. */
     struct source_frame *frame;           /* May be null. */
     const struct chain_step *next;
@@ -48,6 +49,18 @@ struct caller_sample {
     uint64_t objects;
 };
 
+enum refuter {
+    REFUTED_BY_BARRIER,
+    REFUTED_BY_VERIFIER,
+    REFUTER_COUNT
+};
+
+/* Each probe stands for the bytes that its site has made since the one before. */
+struct oracle_findings {
+    uint64_t probes, probed_bytes;
+    uint64_t died_in_method, died_in_callers;
+};
+
 /* An allocation or a lock, in one inlining context, at one level, with one verdict. */
 struct tally {
     struct tally_key {
@@ -67,7 +80,12 @@ struct tally {
     uint64_t sampled_objects;
     const struct class *tagged_class; /* See census.h. */
     uint32_t tag;
+    uint32_t hotspot_growth; /* The bytes that each object has more there. */
+    uint64_t refutations[REFUTER_COUNT];
+    struct oracle_findings oracle;
 };
+
+extern const char LOCK_TAKEN[]; /* A placement. */
 
 extern pthread_mutex_t tally_lock;
 extern struct arena tally_arena;
@@ -77,6 +95,7 @@ extern struct hash_table optimized_methods; /* Of struct frame_key, each with bc
 struct source_frame *source_frame_of(const struct method *method, uint32_t bci);
 const struct source_stack *source_stack_of(struct source_frame *frame,
                                            const struct source_stack *caller);
+const struct source_stack *context_of(const struct position *position);
 const struct chain_step *chain_of(const struct reason *reason);
 struct tally *tally_of(struct tally_key key);
 void note_optimized_method(const struct method *method);

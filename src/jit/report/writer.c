@@ -5,6 +5,7 @@
 #include "base/report_format.h"
 #include "classfile/descriptor.h"
 #include "config.h"
+#include "jit/optimizing/escape/analysis.h"
 #include "jit/report/tally.h"
 #include <dlfcn.h>
 #include <json-c/json.h>
@@ -137,7 +138,7 @@ static json_object *describe_chain(const struct chain_step *step)
     for (; step; step = step->next) {
         json_object *object = json.new_object();
         set(object, "reason", text(reasons[step->kind].name));
-        set(object, "phrase", text(reasons[step->kind].phrase));
+        set(object, "phrase", text(step->phrase ?: reasons[step->kind].phrase));
         if (step->holder)
             set(object, "subject",
                 text(arena_format(&tally_arena, "%s.%s", type_name(step->holder),
@@ -200,6 +201,31 @@ static struct amount rewound_by(const struct tally *tally)
                            tally->made.bytes - tally->heap.bytes};
 }
 
+static json_object *unless_zero(uint64_t number)
+{
+    return number ? json.new_int64((int64_t)number) : NULL;
+}
+
+/* The barrier refutes nothing that was placed in the knowledge that it might escape. */
+static void describe_refutations(json_object *site, const struct tally *tally)
+{
+    if (tally->key.placement && strcmp(tally->key.placement, "thread-local") == 0)
+        set(site, "refuted_by_barrier", unless_zero(tally->refutations[REFUTED_BY_BARRIER]));
+    set(site, "refuted_by_verifier", unless_zero(tally->refutations[REFUTED_BY_VERIFIER]));
+}
+
+static json_object *describe_findings(const struct oracle_findings *findings)
+{
+    if (!findings->probes)
+        return NULL;
+    json_object *object = json.new_object();
+    set(object, "probes", unless_zero(findings->probes));
+    set(object, "weight", unless_zero(findings->probed_bytes));
+    set(object, "died_in_method", unless_zero(findings->died_in_method));
+    set(object, "died_in_callers", unless_zero(findings->died_in_callers));
+    return object;
+}
+
 static json_object *describe_site(struct tally *tally)
 {
     json_object *object = json.new_object();
@@ -217,6 +243,10 @@ static json_object *describe_site(struct tally *tally)
     set(object, "removed", describe_amount(tally_removed(tally)));
     set(object, "rewound", describe_amount(rewound_by(tally)));
     set(object, "heap", describe_amount(tally->heap));
+    if (escape_settings->inlines_as_c2)
+        set(object, "hotspot_growth", unless_zero(tally->hotspot_growth));
+    describe_refutations(object, tally);
+    set(object, "oracle", describe_findings(&tally->oracle));
     set(object, "callers", describe_callers(tally));
     return object;
 }
@@ -247,12 +277,24 @@ static void write_sites(FILE *file, bool wants_locks)
     }
 }
 
+static void write_analysis(FILE *file)
+{
+    write_value(file, ",\"analysis\":",
+                text(options.do_escape_analysis ? escape_settings->entry.name : "none"));
+    if (escape_settings->plugin)
+        write_value(file,
+                    ",\"plugin\":", text(options.trust_escape_analysis ? "trusted" : "advice"));
+    write_value(file, ",\"analysed_graphs\":", json.new_int64(analysis_cost.graphs));
+    write_value(file,
+                ",\"analysis_microseconds\":", json.new_int64(analysis_cost.nanoseconds / 1000));
+}
+
 void writer_write_report(FILE *file, int64_t milliseconds)
 {
     write_value(file, "{\"format\":", text(REPORT_FORMAT));
     write_value(file, ",\"version\":", json.new_int64(REPORT_VERSION));
     write_value(file, ",\"vm\":", text(PACKAGE_STRING));
-    write_value(file, ",\"analysis\":", text(options.do_escape_analysis ? "winnow" : "none"));
+    write_analysis(file);
     write_value(file, ",\"milliseconds\":", json.new_int64(milliseconds));
     fputs(",\n\"allocations\":[", file);
     write_sites(file, false);

@@ -1,4 +1,5 @@
 /* Allocation: bump a buffer's top, then write the header and zero the rest of the dirty memory. */
+#include "base/options.h"
 #include "jit/x86_64/emission.h"
 
 enum {
@@ -160,7 +161,9 @@ static void emit_allocation(struct assembler *out, const struct instruction *sel
     label_bind(out, slow);
     emit_slow_allocation(out, self);
     end_slow_path(out, done);
-    if (region.kind == PLACE_IMMEDIATE) {
+    if (options.escape_oracle) { /* It must see every object. */
+        emit_jump(out, slow);
+    } else if (region.kind == PLACE_IMMEDIATE) {
         emit_bump(out, self, region.number / (int)sizeof(struct allocation_buffer), slow);
     } else {
         /* A branch is predicted, where an indexed buffer would make each allocation wait. */

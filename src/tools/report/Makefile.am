@@ -9,6 +9,7 @@ winnow_report_SOURCES += src/tools/report/html.h
 winnow_report_SOURCES += src/tools/report/load.c
 winnow_report_SOURCES += src/tools/report/main.c
 winnow_report_SOURCES += src/tools/report/model.h
+winnow_report_SOURCES += src/tools/report/oracle.c
 winnow_report_SOURCES += src/tools/report/outputs.h
 winnow_report_SOURCES += src/tools/report/ranking.c
 winnow_report_SOURCES += src/tools/report/rows.c

@@ -83,7 +83,7 @@ bool print_diff(const struct report *old, const struct report *new, const struct
     puts(analysis_notice(new));
     if (strcmp(old->analysis, new->analysis) != 0)
         printf("The old report describes another analysis: %s.\n", old->analysis);
-    printf("Old: %s\nNew: %s\n", totals_text(&before.total), totals_text(&after.total));
+    printf("Old: %s\nNew: %s\n", totals_text(old, &before.total), totals_text(new, &after.total));
     printf("Sites whose heap bytes, without warm-up, changed by over %g%% and over %s:\n",
            threshold.percent, size_text(threshold.bytes));
     print_changes("Worse", &worse, view->limit);

@@ -91,6 +91,27 @@ static void print_table(const char *title, const char *const *columns, const str
     puts("</tbody></table></div>");
 }
 
+static void print_oracle_cells(const struct row *row)
+{
+    const struct findings *found = &row->all.oracle;
+    const double sizes[] = {row->all.heap.bytes, perfect_bytes(&row->all), found->died_in_method,
+                            found->died_in_callers};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        print_number(sizes[i], size_text(sizes[i]));
+    print_number(found->probes, NULL);
+    print_explanation(row);
+}
+
+static void print_oracle_table(const struct table *sites)
+{
+    struct table ranked = rank_by_gap(sites);
+    print_table("Distance from perfect",
+                (const char *[]){"Heap", "Perfect", "Died in the method", "Died in callers",
+                                 "Probes", "Site", NULL},
+                &ranked, print_oracle_cells);
+    print_element("p", oracle_text(&sites->total));
+}
+
 void print_html(const struct report *report, const struct view *view, const char *source_path)
 {
     struct table sites = table_of(&report->allocations, view, BY_LINE);
@@ -103,17 +124,19 @@ void print_html(const struct report *report, const struct view *view, const char
            "<title>Escape report</title>\n<style>\n%s</style></head>\n"
            "<body><h1>Escape report</h1>\n",
            page_style);
-    print_element("p", totals_text(&sites.total));
-    print_element("aside", analysis_notice(report));
+    print_element("p", totals_text(report, &sites.total));
+    print_element("aside", FORMAT("%s %s", analysis_notice(report), analysis_record(report)));
     print_flame_graph(report, view);
     print_table("Sites", (const char *[]){"Heap", "Rewound", "Removed", "Placement", "Site", NULL},
                 &sites, print_site_cells);
+    if (sites.total.oracle.probes > 0)
+        print_oracle_table(&sites);
     sources_print();
     print_table(
         "Reasons",
         (const char *[]){"Heap", "Rewound", "Removed", "The object, or what holds it", NULL},
         &reasons, print_reason_cells);
-    print_table("Locks in compiled code", (const char *[]){"Taken", "Elided", "Lock", NULL}, &locks,
+    print_table("Locks", (const char *[]){"Taken", "Elided", "Lock", NULL}, &locks,
                 print_lock_cells);
     printf("<script>\n%s</script></body></html>\n", page_script);
 }

@@ -2,6 +2,7 @@
 #include "base/report_format.h"
 #include "tools/common/json_input.h"
 #include "tools/report/model.h"
+#include <math.h>
 
 static const struct stored_format report_format = {
     REPORT_FORMAT, REPORT_VERSION, "an escape report", "winnow -XX:EscapeReport=FILE"};
@@ -80,6 +81,42 @@ static struct amount read_amount(const struct reader *reader, json_object *objec
                            (double)input_count(reader->path, amount, "bytes")};
 }
 
+/* The probes' weights give shares, which hold for all that the site has made. */
+static struct findings read_findings(const struct reader *reader, json_object *object,
+                                     const struct amounts *amounts)
+{
+    json_object *oracle = input_member(reader->path, object, "oracle", json_type_object, OPTIONAL);
+    double weight = (double)input_count(reader->path, oracle, "weight");
+    if (weight == 0)
+        return (struct findings){0};
+    double bytes = amounts->heap.bytes + amounts->rewound.bytes;
+    struct findings found = {
+        .probes = (double)input_count(reader->path, oracle, "probes"),
+        .bytes = bytes,
+        .died_in_method =
+            bytes * (double)input_count(reader->path, oracle, "died_in_method") / weight,
+        .died_in_callers =
+            bytes * (double)input_count(reader->path, oracle, "died_in_callers") / weight};
+    found.gap =
+        fmax(fmin(found.died_in_method + found.died_in_callers, bytes) - amounts->rewound.bytes, 0);
+    return found;
+}
+
+static struct amounts read_amounts(const struct reader *reader, json_object *object)
+{
+    struct amounts amounts = {
+        .removed = read_amount(reader, object, "removed"),
+        .rewound = read_amount(reader, object, "rewound"),
+        .heap = read_amount(reader, object, "heap"),
+        .refuted_by_barrier = (double)input_count(reader->path, object, "refuted_by_barrier"),
+        .refuted_by_verifier = (double)input_count(reader->path, object, "refuted_by_verifier")};
+    amounts.hotspot_bytes =
+        amounts.heap.bytes +
+        amounts.heap.objects * (double)input_count(reader->path, object, "hotspot_growth");
+    amounts.oracle = read_findings(reader, object, &amounts);
+    return amounts;
+}
+
 static void read_callers(const struct reader *reader, json_object *object, struct site *site)
 {
     double total = 0;
@@ -112,9 +149,7 @@ static struct site read_site(const struct reader *reader, json_object *object, b
         return site;
     }
     site.type = stable_name(input_text(reader->path, object, "type", REQUIRED));
-    site.amounts = (struct amounts){read_amount(reader, object, "removed"),
-                                    read_amount(reader, object, "rewound"),
-                                    read_amount(reader, object, "heap")};
+    site.amounts = read_amounts(reader, object);
     return site;
 }
 
@@ -125,6 +160,9 @@ static void read_analysis(const struct reader *reader, json_object *root, struct
         fail("%s describes the analysis '%s', and cannot be merged with reports of '%s'",
              reader->path, analysis, report->analysis);
     report->analysis = analysis;
+    report->plugin = input_text(reader->path, root, "plugin", OPTIONAL);
+    report->analysed_graphs += input_count(reader->path, root, "analysed_graphs");
+    report->analysis_microseconds += input_count(reader->path, root, "analysis_microseconds");
 }
 
 void report_load(struct report *report, const char *path)

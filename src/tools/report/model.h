@@ -30,8 +30,18 @@ struct amount {
     double objects, bytes;
 };
 
+/* The oracle's, for the bytes that were not removed. */
+struct findings {
+    double probes, bytes;
+    double died_in_method, died_in_callers;
+    double gap; /* The heap bytes that a perfect analysis would have saved. */
+};
+
 struct amounts {
     struct amount removed, rewound, heap;
+    double hotspot_bytes; /* The heap's, with HotSpot's headers. Only the c2 analysis knows them. */
+    double refuted_by_barrier, refuted_by_verifier; /* How often. */
+    struct findings oracle;
 };
 
 struct caller {
@@ -56,6 +66,8 @@ typedef VECTOR(struct site) site_list;
 /* One file, or several merged. */
 struct report {
     const char *analysis;
+    const char *plugin; /* "advice" or "trusted"; null for a built-in analysis. */
+    int64_t analysed_graphs, analysis_microseconds;
     site_list allocations, locks;
     word_list optimized_methods;
 };

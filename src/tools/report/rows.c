@@ -41,6 +41,14 @@ static void add_amounts(struct amounts *sum, const struct amounts *amounts, doub
     add_amount(&sum->removed, amounts->removed, share);
     add_amount(&sum->rewound, amounts->rewound, share);
     add_amount(&sum->heap, amounts->heap, share);
+    sum->hotspot_bytes += amounts->hotspot_bytes * share;
+    sum->refuted_by_barrier += amounts->refuted_by_barrier * share;
+    sum->refuted_by_verifier += amounts->refuted_by_verifier * share;
+    sum->oracle.probes += amounts->oracle.probes * share;
+    sum->oracle.bytes += amounts->oracle.bytes * share;
+    sum->oracle.died_in_method += amounts->oracle.died_in_method * share;
+    sum->oracle.died_in_callers += amounts->oracle.died_in_callers * share;
+    sum->oracle.gap += amounts->oracle.gap * share;
 }
 
 static const char *key_of(const struct site *site, const struct frame *frame,

@@ -48,6 +48,13 @@ static inline struct amount sum_of(const struct amounts *amounts)
                            amounts->removed.bytes + amounts->rewound.bytes + amounts->heap.bytes};
 }
 
+/* What the oracle has not probed counts as it is. */
+static inline double perfect_bytes(const struct amounts *amounts)
+{
+    return amounts->heap.bytes > amounts->oracle.gap ? amounts->heap.bytes - amounts->oracle.gap
+                                                     : 0;
+}
+
 /* Locks have no bytes. */
 static inline double weight_of(struct amount amount)
 {

@@ -69,6 +69,11 @@ static bool is(const char *text, const char *expected)
     return text && strcmp(text, expected) == 0;
 }
 
+static bool stays_in_method(const struct site *site)
+{
+    return is(site->state, "ESCAPE_NONE") || is(site->state, "ESCAPE_METHOD");
+}
+
 /* Null if the analysis has something to say. */
 static const char *unanalysed_fate(const struct site *site)
 {
@@ -102,10 +107,11 @@ void say_fate(const struct voice *voice, const struct site *site)
         else if (amounts->rewound.objects > amounts->heap.objects)
             say(voice, "is mostly rewound, but ");
         if (!site->chain.count) {
-            say(voice, "could not be removed, though it does not escape");
+            say(voice, stays_in_method(site) ? "could not be removed, though it does not escape"
+                                             : "escapes, for no reason given");
             return;
         }
-        say(voice, is(site->state, "ESCAPE_METHOD") ? "needs memory because " : "escapes because ");
+        say(voice, stays_in_method(site) ? "needs memory because " : "escapes because ");
         say_chain(voice, site);
     }
 }
@@ -118,19 +124,59 @@ void say_row(const struct voice *voice, const struct row *row)
         weight_of(row->optimized.heap) < weight_of(row->all.heap) / 2)
         say(voice, row->main_site->type ? "; most of its heap bytes came before level 4"
                                         : "; it was mostly taken before level 4");
+    if (row->all.refuted_by_barrier >= 1)
+        say(voice,
+            FORMAT("; refuted: the barrier caught %.0f escaping", row->all.refuted_by_barrier));
+    if (row->all.refuted_by_verifier >= 1)
+        say(voice, "; refuted: VerifyEscapes found it shared");
+}
+
+bool estimates_hotspot(const struct report *report)
+{
+    return is(report->analysis, "c2");
 }
 
 const char *analysis_notice(const struct report *report)
 {
-    return FORMAT("Analysis: %s. HotSpot still allocates what is rewound here, and may allocate "
-                  "what is removed.",
-                  report->analysis);
+    if (estimates_hotspot(report))
+        return "Analysis: c2. This is Winnow's estimate of what HotSpot's C2 compiler removes.";
+    if (is(report->analysis, "none"))
+        return "Analysis: none. HotSpot removes some of this; -XX:EscapeAnalysis=c2 estimates "
+               "what.";
+    return FORMAT("Analysis: %s%s. HotSpot still allocates what is rewound here, and may allocate "
+                  "what is removed; -XX:EscapeAnalysis=c2 estimates that.",
+                  report->analysis,
+                  !report->plugin                 ? ""
+                  : is(report->plugin, "trusted") ? " (a plugin, trusted)"
+                                                  : " (a plugin, taken as advice)");
+}
+
+const char *analysis_record(const struct report *report)
+{
+    if (!report->analysed_graphs)
+        return "";
+    const char *cost =
+        FORMAT("The analysis took %.1f ms for %ld graphs.",
+               (double)report->analysis_microseconds / 1000, report->analysed_graphs);
+    if (!report->plugin)
+        return cost;
+    size_t local = 0, by_barrier = 0, by_verifier = 0;
+    VECTOR_FOR_EACH(site, &report->allocations) {
+        local += is(site->placement, "thread-local");
+        by_barrier += site->amounts.refuted_by_barrier > 0;
+        by_verifier += site->amounts.refuted_by_verifier > 0;
+    }
+    return FORMAT(
+        "%s Refuted: %zu of %zu thread-local verdicts by the barrier, and %zu by VerifyEscapes.",
+        cost, by_barrier, local, by_verifier);
 }
 
 const char *reason_title(const struct site *site)
 {
     if (unanalysed_fate(site))
         return unanalysed_fate(site);
+    if (!site->chain.count && !stays_in_method(site))
+        return "escapes, for no reason given";
     if (!site->chain.count || is(site->placement, "removed"))
         return "does not escape";
     /* What the last holder is says less than the store into it. */
@@ -145,12 +191,16 @@ double percentage(double part, double whole)
     return whole > 0 ? 100 * part / whole : 0;
 }
 
-const char *totals_text(const struct amounts *total)
+const char *totals_text(const struct report *report, const struct amounts *total)
 {
     double all = sum_of(total).bytes;
+    const char *remark = estimates_hotspot(report)
+                             ? FORMAT(" With HotSpot's larger headers the heap's part is %s.",
+                                      size_text(total->hotspot_bytes))
+                             : "";
     return FORMAT("Of %s, %s (%.1f%%) was left on the heap, %s (%.1f%%) rewound and %s (%.1f%%) "
-                  "removed.",
+                  "removed.%s",
                   size_text(all), size_text(total->heap.bytes), percentage(total->heap.bytes, all),
                   size_text(total->rewound.bytes), percentage(total->rewound.bytes, all),
-                  size_text(total->removed.bytes), percentage(total->removed.bytes, all));
+                  size_text(total->removed.bytes), percentage(total->removed.bytes, all), remark);
 }

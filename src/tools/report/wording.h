@@ -23,8 +23,11 @@ void say_row(const struct voice *voice, const struct row *row);
 
 /* Which analysis this is, and what that means on HotSpot. */
 const char *analysis_notice(const struct report *report);
+/* What the analysis cost, and how many of a plugin's verdicts were refuted. May be empty. */
+const char *analysis_record(const struct report *report);
+bool estimates_hotspot(const struct report *report);
 /* The heading under which the totals by reason count the site. */
 const char *reason_title(const struct site *site);
 /* As in "12.5 MB". */
-const char *totals_text(const struct amounts *total);
+const char *totals_text(const struct report *report, const struct amounts *total);
 double percentage(double part, double whole);

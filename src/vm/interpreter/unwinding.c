@@ -5,6 +5,7 @@
  * release all. */
 #include "vm/exception.h"
 #include "vm/interpreter/interpreted_frame.h"
+#include "vm/mm/observer.h"
 #include "vm/mm/roots.h"
 #include "vm/monitor.h"
 #include "vm/resolve.h"
@@ -19,6 +20,8 @@ void frame_lock(struct thread *thread, struct interpreted_frame *frame, struct o
 {
     HANDLE_SCOPE(thread);
     handle locked = handle_create(thread, object);
+    if (UNLIKELY(allocation_observer))
+        allocation_observer->locking(thread);
     monitor_enter(thread, object);
     VECTOR_PUSH(NULL, &thread->frame_locks, *locked);
     frame->lock_count++;

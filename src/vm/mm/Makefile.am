@@ -36,3 +36,5 @@ libwinnow_a_SOURCES += src/vm/mm/feedback.h
 libwinnow_a_SOURCES += src/vm/mm/observer.h
 libwinnow_a_SOURCES += src/vm/mm/scope_site.c
 libwinnow_a_SOURCES += src/vm/mm/scope_site.h
+libwinnow_a_SOURCES += src/vm/mm/reach.c
+libwinnow_a_SOURCES += src/vm/mm/reach.h

@@ -2,6 +2,7 @@
 #include "vm/mm/local_heap.h"
 #include "base/options.h"
 #include "vm/mm/feedback.h"
+#include "vm/mm/observer.h"
 
 enum {
     FEW_BYTES = 512, /* A raise that pins more is rare beside the allocation that came before it. */
@@ -36,6 +37,8 @@ static inline WITHOUT_VECTORS void pin_marks(struct scope_record *record, uint32
 static void escape(struct thread *thread, const struct object *value)
 {
     size_t lost_bytes = (size_t)(thread->buffers[REGION_LOCAL].top - thread->local_floor);
+    if (UNLIKELY(allocation_observer))
+        allocation_observer->escaping(value);
     feedback_note_escape(thread, value, lost_bytes);
     scope_sites_note_loss(lost_bytes, false);
     local_heap_give_up(thread);

@@ -62,3 +62,5 @@ void local_heap_verify_and_rewind(struct thread *thread, char **mark);
 /* Under -XX:+VerifyEscapes: stops the VM in the same way, now and then, if an object that the
  * analysis proved unshared can be reached from anywhere but this thread's frames and locks. */
 void local_heap_verify_unshared(struct thread *thread, struct object *object);
+/* The same for what is only advice: it tells the report, and the program goes on. */
+void local_heap_audit_unshared(struct thread *thread, struct object *object);

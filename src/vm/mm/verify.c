@@ -10,6 +10,8 @@
 #include "vm/mm/feedback.h"
 #include "vm/mm/live_map.h"
 #include "vm/mm/low_memory.h"
+#include "vm/mm/observer.h"
+#include "vm/mm/reach.h"
 #include "vm/mm/scan.h"
 #include "vm/safepoint.h"
 #include <stdio.h>
@@ -197,4 +199,18 @@ void local_heap_verify_unshared(struct thread *thread, struct object *object)
                                .forbidden_end = (char *)*unshared + 1,
                                .skipped = thread});
     world_resume(thread);
+}
+
+void local_heap_audit_unshared(struct thread *thread, struct object *object)
+{
+    if (!allocation_observer || !is_sampled(allocation_site_of(object)))
+        return;
+    HANDLE_SCOPE(thread);
+    handle claimed = handle_create(thread, object);
+    uint64_t start = heap_uptime();
+    struct sought_object sought = {.slot = claimed};
+    reach_search(thread, &sought, 1);
+    if (sought.reacher == REACHED_BY_OTHERS)
+        allocation_observer->found_shared(*claimed);
+    nanoseconds_searched += heap_uptime() - start;
 }

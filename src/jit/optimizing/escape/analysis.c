@@ -5,7 +5,7 @@
  * leaves to the interpreter, so there they do. */
 #include "jit/optimizing/escape/analysis.h"
 #include "base/options.h"
-#include "jit/optimizing/escape/escape.h"
+#include "jit/optimizing/escape/plugin.h"
 #include "jit/optimizing/escape/trace.h"
 #include "vm/mm/scan.h"
 
@@ -67,6 +67,8 @@ static void analyze_allocation(struct analysis *analysis, struct node *node)
         raise_value(analysis, node, REASON_FINALIZER, node);
     if (has_referent(class))
         raise_value(analysis, node, REASON_REFERENCE_OBJECT, node);
+    if (node->operation == OP_NEW_ARRAY && !escape_settings->tracks_arrays)
+        raise_value(analysis, node, REASON_UNTRACKED_ARRAY, node);
 }
 
 static void analyze_choice(struct analysis *analysis, struct node *node, uint32_t first)
@@ -138,6 +140,14 @@ static void analyze_unseen_code(struct analysis *analysis, struct node *node)
         set_create(&analysis->sets, node, ROLE_BIT(ROLE_FOREIGN))->is_result = true;
 }
 
+bool only_inspects(const struct node *node)
+{
+    static const bool inspects[OPERATION_COUNT] = {
+        [OP_BRANCH] = true,     [OP_GUARD] = true,       [OP_ARRAY_LENGTH] = true,
+        [OP_LOAD_CLASS] = true, [OP_IS_INSTANCE] = true, [OP_PROFILE_CLASS] = true};
+    return inspects[node->operation];
+}
+
 static void analyze_node(struct analysis *analysis, struct node *node)
 {
     switch (node->operation) {
@@ -158,14 +168,7 @@ static void analyze_node(struct analysis *analysis, struct node *node)
         raise_inputs(analysis, node, 2, REASON_INSPECTED);
         analyze_choice(analysis, node, 2);
         break;
-    case OP_BRANCH:
-    case OP_GUARD:
-    case OP_ARRAY_LENGTH:
-    case OP_LOAD_CLASS:
-    case OP_IS_INSTANCE:
-    case OP_PROFILE_CLASS:
-        raise_inputs(analysis, node, node->input_count, REASON_INSPECTED);
-        break;
+
     case OP_LOAD_FIELD:
         analyze_load(analysis, node, node->field);
         break;
@@ -189,7 +192,6 @@ static void analyze_node(struct analysis *analysis, struct node *node)
         break;
     case OP_MONITOR_ENTER:
     case OP_MONITOR_EXIT:
-        VECTOR_PUSH(analysis->sets.arena, &analysis->monitors, node);
         break;
     case OP_CALL:
         analyze_call(analysis, node);
@@ -205,69 +207,50 @@ static void analyze_node(struct analysis *analysis, struct node *node)
         keepers_link(analysis, node->inputs[0], LINK_PUBLISHED, NULL, node->block);
         break;
     case OP_DEOPTIMIZE:
-        if (is_summary_graph(analysis->graph) &&
-            (node->trap == TRAP_UNRESOLVED || node->trap == TRAP_UNUSUAL))
+        if (leaves_for_unseen_code(analysis->graph, node))
             analyze_unseen_code(analysis, node);
         break;
     default:
-        analyze_unknown(analysis, node, REASON_RUNTIME);
+        analyze_unknown(analysis, node, only_inspects(node) ? REASON_INSPECTED : REASON_RUNTIME);
     }
 }
 
-struct analysis *analyze_graph(struct graph *graph, struct summarizer *summarizer, bool is_traced)
+/* For an analysis that cannot tell a caller that a result is fresh. */
+static void publish_fresh_results(struct analysis *analysis)
 {
-    struct analysis *analysis = ARENA_NEW(graph->arena, struct analysis);
-    analysis->graph = graph;
-    analysis->summarizer = summarizer;
-    analysis->sets.arena = graph->arena;
-    analysis->values = ARENA_ARRAY(graph->arena, struct value_record, graph->node_count);
-    if (is_traced)
-        trace_begin(analysis);
-    uint32_t order = 0;
-    FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_BLOCK(block, analysis->graph) {
+        const struct node *end = block->last;
+        struct escape_set *result = end->operation == OP_RETURN && end->input_count
+                                        ? set_find(set_of(analysis, end->inputs[0]))
+                                        : NULL;
+        if (result && result->origins & ROLE_BIT(ROLE_FRESH))
+            set_raise(&analysis->sets, result, reason_at(REASON_UNTRACKED_RESULT, end));
+    }
+    sets_solve(&analysis->sets);
+}
+
+/* It reads the IR itself and fills the sets itself, which spares it the copy that a plugin reads.
+ */
+void analyze_by_rules(UNUSED const struct winnow_host *host, struct winnow_request *request)
+{
+    struct analysis *analysis = request->analysis;
+    FILE *trace = analysis->sets.trace;
+    analysis->sets.shares_parameters = !escape_settings->tracks_callers_objects;
+    FOR_EACH_BLOCK(block, analysis->graph) {
         FOR_EACH_NODE(node, block) {
-            analysis->values[node->id].order = order++;
-            if (is_traced)
-                trace_node(analysis->sets.trace, node);
+            if (trace)
+                trace_node(trace, node);
             analyze_node(analysis, node);
             if (node->type == JAVA_REFERENCE && (is_allocation(node) || node->operation == OP_CALL))
                 outlive_loops_below(analysis, node, block->loop ? block->loop->depth : 0);
         }
     }
-    if (is_traced)
-        fputs("Solving the dependencies:\n", analysis->sets.trace);
+    if (trace)
+        fputs("Solving the dependencies:\n", trace);
     sets_solve(&analysis->sets);
+    if (!escape_settings->tracks_callers_objects)
+        publish_fresh_results(analysis);
+    if (!escape_settings->removes_partially && analysis->purpose == WINNOW_FOR_REMOVAL)
+        find_obstacles(analysis);
     keepers_solve(analysis);
-    if (is_traced)
-        trace_solution(analysis);
-    return analysis;
-}
-
-struct verdict *verdict_of(struct analysis *analysis, const struct node *node)
-{
-    struct graph *graph = analysis->graph;
-    struct allocation *allocation = node->allocation;
-    if (!allocation->verdict) {
-        const struct escape_set *set = set_find(set_of(analysis, node));
-        allocation->verdict = ARENA_NEW(graph->arena, struct verdict);
-        *allocation->verdict = (struct verdict){.allocation = allocation,
-                                                .state = set->state,
-                                                .reason = set->reason,
-                                                .frequency = node->block->frequency};
-        VECTOR_PUSH(graph->arena, &graph->escapes->verdicts, allocation->verdict);
-    }
-    return allocation->verdict;
-}
-
-void analyze_escapes(struct graph *graph)
-{
-    struct compilation *compilation = graph->compilation;
-    graph->escapes =
-        analyze_graph(graph, summarizer_create(compilation), compilation->directive->trace_escapes);
-    FOR_EACH_BLOCK(block, graph) {
-        FOR_EACH_NODE(node, block) {
-            if (is_allocation(node))
-                verdict_of(graph->escapes, node);
-        }
-    }
 }

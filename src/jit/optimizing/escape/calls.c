@@ -60,13 +60,62 @@ static int find_dispatched_targets(struct analysis *analysis, const struct call 
     if (!call->method || !call->receiver_class || !can_assume(analysis, 1))
         return 0;
     hierarchy_lock(analysis->graph->compilation->thread);
-    int count = hierarchy_targets(call->receiver_class, call->method, targets, MAX_CALL_TARGETS);
+    int count = hierarchy_targets(call->receiver_class, call->method, targets,
+                                  escape_settings->max_call_targets);
     hierarchy_unlock();
     for (int i = 0; i < count; i++) {
         if (!outlives(targets[i], analysis->graph->method))
             return 0;
     }
     return count < 0 ? 0 : count;
+}
+
+/* The same for any call. What a dispatched one assumes is noted. */
+static int find_targets(struct analysis *analysis, const struct node *call, struct method **targets)
+{
+    analysis->call_count++;
+    if (is_constant(call->inputs[CALL_TARGET])) {
+        targets[0] = call->inputs[CALL_TARGET]->method;
+        return 1;
+    }
+    int count = find_dispatched_targets(analysis, call->call, targets);
+    if (count)
+        need_assumption(analysis,
+                        (struct assumption){.kind = ASSUME_TARGET_COUNT,
+                                            .class = call->call->receiver_class,
+                                            .method = call->call->method,
+                                            .target_count = count},
+                        current_group(analysis));
+    return count;
+}
+
+/* Null if there is none that can be used. Its assumptions are noted. */
+static const struct summary *adopt_summary(struct analysis *analysis, const struct node *call,
+                                           struct method *target)
+{
+    bool is_usable =
+        target->signature->parameter_count == call->input_count - CALL_FIRST_ARGUMENT &&
+        (!is_summary_graph(analysis->graph) || outlives(target, analysis->graph->method));
+    const struct summary *summary = is_usable ? summary_of(analysis->summarizer, target) : NULL;
+    if (!summary || !can_assume(analysis, summary->assumptions.count))
+        return NULL;
+    VECTOR_FOR_EACH(assumption, &summary->assumptions)
+        need_assumption(analysis, *assumption, current_group(analysis));
+    return summary;
+}
+
+bool join_callee_summaries(struct analysis *analysis, const struct node *call,
+                           struct winnow_summary *effects)
+{
+    struct method *targets[MAX_CALL_TARGETS];
+    int count = find_targets(analysis, call, targets);
+    for (int i = 0; i < count; i++) {
+        const struct summary *summary = adopt_summary(analysis, call, targets[i]);
+        if (!summary)
+            return false;
+        effects_join(effects, &summary->effects);
+    }
+    return count;
 }
 
 static void analyze_unknown_callee(struct analysis *analysis, struct node *call,
@@ -82,11 +131,8 @@ static void analyze_unknown_callee(struct analysis *analysis, struct node *call,
 static void analyze_target(struct analysis *analysis, struct node *call, struct method *target,
                            bool is_assumed)
 {
-    bool is_usable =
-        target->signature->parameter_count == call->input_count - CALL_FIRST_ARGUMENT &&
-        (!is_summary_graph(analysis->graph) || outlives(target, analysis->graph->method));
-    const struct summary *summary = is_usable ? summary_of(analysis->summarizer, target) : NULL;
-    if (!summary || !can_assume(analysis, summary->assumptions.count)) {
+    const struct summary *summary = adopt_summary(analysis, call, target);
+    if (!summary) {
         bool is_native = target->access & ACCESS_NATIVE && !target->linker;
         analyze_unknown_callee(analysis, call,
                                is_native ? REASON_NATIVE_CALLEE : REASON_UNANALYSED_CALLEE);
@@ -95,8 +141,6 @@ static void analyze_target(struct analysis *analysis, struct node *call, struct 
     if (analysis->sets.trace)
         trace_callee(analysis->sets.trace, target, summary);
     uint32_t group = current_group(analysis);
-    VECTOR_FOR_EACH(assumption, &summary->assumptions)
-        need_assumption(analysis, *assumption, group);
     summary_apply(analysis, call, summary, is_assumed || summary->assumptions.count ? group : 0);
     enum freshness *freshness = &analysis->values[call->id].freshness;
     if (summary->effects.returned & ROLE_BIT(ROLE_FRESH_RESULT))
@@ -109,25 +153,12 @@ void analyze_call(struct analysis *analysis, struct node *call)
 {
     if (!involves_references(call))
         return;
-    analysis->call_count++;
-    if (is_constant(call->inputs[CALL_TARGET])) {
-        analyze_target(analysis, call, call->inputs[CALL_TARGET]->method, false);
-        return;
-    }
     struct method *targets[MAX_CALL_TARGETS];
-    int count = find_dispatched_targets(analysis, call->call, targets);
-    if (!count) {
+    int count = find_targets(analysis, call, targets);
+    if (!count)
         analyze_unknown_callee(analysis, call, REASON_UNKNOWN_CALLEE);
-        return;
-    }
-    need_assumption(analysis,
-                    (struct assumption){.kind = ASSUME_TARGET_COUNT,
-                                        .class = call->call->receiver_class,
-                                        .method = call->call->method,
-                                        .target_count = count},
-                    current_group(analysis));
     for (int i = 0; i < count; i++)
-        analyze_target(analysis, call, targets[i], true);
+        analyze_target(analysis, call, targets[i], !is_constant(call->inputs[CALL_TARGET]));
 }
 
 /* The runtime. */

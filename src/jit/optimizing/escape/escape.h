@@ -9,6 +9,9 @@
 /* After inlining and simplification. Gives each allocation its verdict; changes no node. */
 void analyze_escapes(struct graph *graph);
 
+/* False if the chosen analysis keeps the object, whatever the compiler could do. */
+bool may_remove(const struct allocation *allocation);
+
 /* Straight after the analysis. Removes the locking of objects that no other thread can reach. */
 void elide_locks(struct graph *graph);
 

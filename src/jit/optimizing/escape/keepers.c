@@ -101,8 +101,8 @@ void keepers_solve(struct analysis *analysis)
     }
 }
 
-static bool exists_before(const struct analysis *analysis, const struct node *early,
-                          const struct node *late)
+bool exists_before(const struct analysis *analysis, const struct node *early,
+                   const struct node *late)
 {
     return record_of(analysis, early)->order < record_of(analysis, late)->order &&
            block_dominates(early->block, late->block);

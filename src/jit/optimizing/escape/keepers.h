@@ -36,6 +36,8 @@ void keepers_set_source(struct analysis *analysis, const struct node *value, str
 /* Chooses for each value the link that keeps it longest. Needs the sets solved. */
 void keepers_solve(struct analysis *analysis);
 
+bool exists_before(const struct analysis *analysis, const struct node *early,
+                   const struct node *late);
 /* An owner is the nearest holder that exists before `value` does; or with `parameters_only`, the
  * parameter that reaches it. */
 struct keeper keeper_of(const struct analysis *analysis, struct node *value, bool parameters_only);

@@ -27,11 +27,6 @@ struct placer {
     struct garbage_estimate garbage;
 };
 
-struct choice {
-    enum placement placement;
-    struct node *owner;
-};
-
 static size_t expected_size(const struct node *node)
 {
     const struct class *class = node->allocation->class;
@@ -49,15 +44,25 @@ static bool belongs_on_heap(const struct node *node)
            class_is_subtype(class, known_classes[KNOWN_throwable]);
 }
 
+/* Null unless a plugin has made the choice. */
+static const struct choice *advised_choice(const struct analysis *analysis, const struct node *node)
+{
+    const struct advice *advice = analysis->values[node->id].advice;
+    return advice && advice->has_choice ? &advice->choice : NULL;
+}
+
 static bool dies_in_its_scope(struct analysis *analysis, const struct node *node)
 {
     const struct escape_set *set = set_find(set_of(analysis, node));
     const struct loop *loop = node->block->loop;
-    return set->state <= ESCAPE_METHOD && set->loop_depth >= (loop ? loop->depth : 0);
+    return !advised_choice(analysis, node) && set->state <= ESCAPE_METHOD &&
+           set->loop_depth >= (loop ? loop->depth : 0);
 }
 
 static struct choice choose_by_keeper(const struct placer *placer, struct node *node)
 {
+    if (advised_choice(placer->analysis, node))
+        return *advised_choice(placer->analysis, node);
     struct keeper keeper = keeper_of(placer->analysis, node, false);
     /* The parts of a result follow the request directly, which is cheaper than asking the whole. */
     if (keeper.owner && is_allocation(keeper.owner) &&
@@ -265,10 +270,10 @@ static void place_result(struct placer *placer, struct node *call)
 void place_allocations(struct graph *graph)
 {
     /* Objects have been removed and moved since the first analysis. */
-    struct placer placer = {.graph = graph,
-                            .analysis = analyze_graph(graph, graph->escapes->summarizer, false),
-                            .garbage.in_loop =
-                                ARENA_ARRAY(graph->arena, float, graph->blocks.count)};
+    struct placer placer = {
+        .graph = graph,
+        .analysis = analyze_graph(graph, graph->escapes->summarizer, WINNOW_FOR_PLACEMENT, false),
+        .garbage.in_loop = ARENA_ARRAY(graph->arena, float, graph->blocks.count)};
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block) {
             if (is_allocation(node))

@@ -35,6 +35,12 @@ struct reason reason_at(enum reason_kind kind, const struct node *node)
                            .method = node->operation == OP_CALL ? node->call->method : NULL};
 }
 
+struct reason reason_of_store(const struct node *node)
+{
+    bool is_call = node->operation == OP_CALL && node->call->method;
+    return reason_at(is_call ? REASON_STORED_BY_CALLEE : REASON_STORED_IN_OBJECT, node);
+}
+
 static const struct reason *preserve(struct loader *loader, const struct reason *reason, int room)
 {
     if (!reason)
@@ -77,7 +83,7 @@ void reason_print(FILE *output, const struct reason *reason)
     SCRATCH_ARENA(text);
     fputs(reason ? "it" : "only its fields are used", output);
     for (; reason; reason = reason->cause) {
-        fprintf(output, " %s", descriptions[reason->kind].phrase);
+        fprintf(output, " %s", reason->phrase ?: descriptions[reason->kind].phrase);
         print_subject(output, reason);
         if (reason->position)
             fprintf(output, " at %s", position_text(&text, reason->position));

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "jit/ir.h"
+#include <winnow/escape.h>
 
 enum __attribute__((packed)) escape_state {
-    ESCAPE_NONE,          /* Only its fields are touched. */
-    ESCAPE_METHOD,        /* Its address is needed, but it dies with the method. */
-    ESCAPE_METHOD_RETURN, /* The caller may reach it, through the result or a parameter. */
-    ESCAPE_GLOBAL,        /* Anyone may reach it. */
+    ESCAPE_NONE = WINNOW_ESCAPE_NONE,
+    ESCAPE_METHOD = WINNOW_ESCAPE_METHOD,
+    ESCAPE_METHOD_RETURN = WINNOW_ESCAPE_METHOD_RETURN,
+    ESCAPE_GLOBAL = WINNOW_ESCAPE_GLOBAL,
 };
 
 enum __attribute__((packed)) reason_kind {
@@ -23,6 +24,7 @@ struct reason {
     const struct field *field;
     const struct method *method;
     const struct reason *cause;
+    const char *phrase; /* A plugin's own, or null. */
 };
 
 const char *escape_state_name(enum escape_state state);
@@ -30,6 +32,8 @@ enum escape_state reason_state(enum reason_kind kind);
 
 /* Takes the position, and the field or method, from `node`. */
 struct reason reason_at(enum reason_kind kind, const struct node *node);
+/* For a store, or a call whose callee stores. It still needs the holder's reason as its cause. */
+struct reason reason_of_store(const struct node *node);
 /* A copy of the chain that lives as long as `loader`. A long one loses its middle. */
 const struct reason *reason_preserve(struct loader *loader, const struct reason *reason);
 /* As in "it is stored in the static field Log.last at Log.java:12". */

@@ -119,9 +119,10 @@ void set_add_load(struct escape_sets *sets, struct escape_set *holder, const voi
 
 /* Solving. */
 
-static bool is_shared(const struct escape_set *set)
+static bool is_shared(const struct escape_sets *sets, const struct escape_set *set)
 {
-    return set->state == ESCAPE_GLOBAL || set->origins & ROLE_BIT(ROLE_FOREIGN);
+    return set->state == ESCAPE_GLOBAL || set->origins & ROLE_BIT(ROLE_FOREIGN) ||
+           (sets->shares_parameters && set->origins >> ROLE_FIRST_PARAMETER);
 }
 
 /* The contents roles of the parameters that are, or reach, the set's objects. */
@@ -140,10 +141,8 @@ static void propagate_to_store(struct escape_sets *sets, const struct escape_set
     role_set owners = reaching_parameters(holder);
     inherit(sets, value, 0, owners, holder);
 
-    bool is_call = store->node->operation == OP_CALL && store->node->call->method;
-    struct reason reason =
-        reason_at(is_call ? REASON_STORED_BY_CALLEE : REASON_STORED_IN_OBJECT, store->node);
-    const struct reason *outside = is_shared(holder) ? &shared : owners ? &callers : NULL;
+    struct reason reason = reason_of_store(store->node);
+    const struct reason *outside = is_shared(sets, holder) ? &shared : owners ? &callers : NULL;
     bool is_from_outside = outside && reason_state(outside->kind) > holder->state;
     reason.cause = is_from_outside ? outside : holder->reason;
     raise_to(sets, value, is_from_outside ? reason_state(outside->kind) : holder->state, &reason);
@@ -193,11 +192,11 @@ static void visit(struct escape_sets *sets, struct escape_set *holder)
     for (struct access *store = holder->dependencies.first; store; store = store->next)
         propagate_to_store(sets, holder, store);
     role_set origins =
-        reaching_parameters(holder) | (is_shared(holder) ? ROLE_BIT(ROLE_FOREIGN) : 0);
+        reaching_parameters(holder) | (is_shared(sets, holder) ? ROLE_BIT(ROLE_FOREIGN) : 0);
     for (struct access *load = holder->contents.first; load; load = load->next)
         inherit(sets, set_find(load->value), origins, 0, holder);
     /* In a shared object all that is stored is global and all that is loaded foreign already. */
-    if (!is_shared(holder))
+    if (!is_shared(sets, holder))
         match_loads_with_stores(sets, holder);
 }
 

@@ -11,20 +11,19 @@
 
 #include "jit/optimizing/escape/reason.h"
 
-/* The objects that a method and its caller can both name. */
+/* The objects that a method and its caller can both name: see <winnow/escape.h>. */
 enum role {
-    ROLE_FOREIGN,      /* One that other threads may reach: a constant, an unknown result. */
-    ROLE_FRESH,        /* One that the method, or a callee, allocates. */
-    ROLE_FRESH_RESULT, /* In a summary, those of them that are returned. */
-    /* Then two for each parameter: itself, and its contents, which are all that it reaches. */
-    ROLE_FIRST_PARAMETER = 4,
-    ROLE_COUNT = 32,
-    TRACKED_PARAMETERS = (ROLE_COUNT - ROLE_FIRST_PARAMETER) / 2
+    ROLE_FOREIGN = WINNOW_ROLE_FOREIGN,
+    ROLE_FRESH = WINNOW_ROLE_FRESH,
+    ROLE_FRESH_RESULT = WINNOW_ROLE_FRESH_RESULT, /* Only in a summary. */
+    ROLE_FIRST_PARAMETER = WINNOW_ROLE_FIRST_PARAMETER,
+    ROLE_COUNT = WINNOW_ROLE_COUNT,
+    TRACKED_PARAMETERS = WINNOW_TRACKED_PARAMETERS
 };
 
 typedef uint32_t role_set;
 
-#define ROLE_BIT(role) ((role_set)1 << (role))
+#define ROLE_BIT(role) WINNOW_ROLE(role)
 #define FOR_EACH_ROLE(role, roles)             \
     for (role_set role##_left = (roles), role; \
          role##_left && (role = __builtin_ctz(role##_left), true); role##_left &= role##_left - 1)
@@ -72,6 +71,7 @@ struct escape_set {
     uint32_t assumed_calls; /* A bit for each group of calls whose assumptions it rests on. */
     uint32_t loop_depth;    /* It may outlive an iteration of any deeper loop. */
     const struct reason *reason;
+    const struct reason *obstacle;   /* See obstacles.c. */
     struct access_list dependencies; /* The stores into it. */
     struct access_list contents;     /* The loads from it; once solved, one for each field. */
 };
@@ -80,7 +80,8 @@ typedef VECTOR(struct escape_set *) set_list;
 
 struct escape_sets {
     struct arena *arena;
-    FILE *trace; /* Null unless EV wants the events. */
+    FILE *trace;            /* Null unless EV wants the events. */
+    bool shares_parameters; /* Their objects count as foreign ones when they hold something. */
     set_list all, work;
     set_list aliases; /* Pairs that are yet to be merged. */
 };

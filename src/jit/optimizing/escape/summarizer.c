@@ -14,7 +14,7 @@
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 6,
+
     MAX_ROUNDS = 5,
     COST_OF_A_METHOD = 30, /* In bytecodes, besides its own. */
 };
@@ -30,7 +30,7 @@ struct summarizer {
     struct compilation *compilation;
     int64_t budget; /* In bytecodes. */
     int depth;
-    struct activation stack[MAX_DEPTH];
+    struct activation stack[MAX_SUMMARY_DEPTH];
 };
 
 struct summarizer *summarizer_create(struct compilation *compilation)
@@ -85,10 +85,11 @@ static struct summary *analyze_to_fixed_point(struct summarizer *summarizer, str
 {
     for (int round = 0; round < MAX_ROUNDS; round++) {
         summarizer->budget -= graph->method->code->length + COST_OF_A_METHOD;
-        struct analysis *analysis =
-            analyze_graph(graph, summarizer, method_traces_escapes(graph->method));
+        struct analysis *analysis = analyze_graph(graph, summarizer, WINNOW_FOR_CALLERS,
+                                                  method_traces_escapes(graph->method));
         struct summary *summary = summary_export(analysis), *provisional = activation->provisional;
-        bool has_settled = !provisional || !effects_join(&provisional->effects, &summary->effects);
+        bool has_settled =
+            !summary || !provisional || !effects_join(&provisional->effects, &summary->effects);
         trace_summary(analysis, has_settled ? summary : NULL);
         if (has_settled)
             return summary;
@@ -119,19 +120,24 @@ static const struct summary *summarize(struct summarizer *summarizer, struct met
     return summary;
 }
 
-static const struct summary *provisional_summary(struct summarizer *summarizer,
-                                                 const struct method *method)
+/* -1 unless the method is being analysed. */
+static int depth_of(const struct summarizer *summarizer, const struct method *method)
 {
-    for (int depth = 0; depth < summarizer->depth; depth++) {
-        struct activation *activation = &summarizer->stack[depth];
-        if (activation->method != method)
-            continue;
-        if (!activation->provisional)
-            activation->provisional = ARENA_NEW(&summarizer->compilation->arena, struct summary);
-        pass_to_caller(summarizer, depth, false);
-        return activation->provisional;
-    }
-    return NULL;
+    int depth = summarizer->depth - 1;
+    while (depth >= 0 && summarizer->stack[depth].method != method)
+        depth--;
+    return depth;
+}
+
+static const struct summary *provisional_summary(struct summarizer *summarizer, int depth)
+{
+    struct activation *activation = &summarizer->stack[depth];
+    if (!escape_settings->summarizes_recursion)
+        return NULL;
+    if (!activation->provisional)
+        activation->provisional = ARENA_NEW(&summarizer->compilation->arena, struct summary);
+    pass_to_caller(summarizer, depth, false);
+    return activation->provisional;
 }
 
 const struct summary *summary_of(struct summarizer *summarizer, struct method *method)
@@ -141,17 +147,18 @@ const struct summary *summary_of(struct summarizer *summarizer, struct method *m
         return NULL;
     if (method->holder->state < CLASS_LINKED)
         return NULL;
-    const struct summary *summary = provisional_summary(summarizer, method);
-    if (summary)
-        return summary;
-    summary = method_record_of(method)->summary;
+    int depth = depth_of(summarizer, method);
+    if (depth >= 0)
+        return provisional_summary(summarizer, depth);
+    const struct summary *summary = method_record_of(method)->summary;
     if (summary && summary->is_opaque)
         return NULL;
     if (summary && !still_holds(summarizer->compilation->thread, summary))
         summary = NULL;
-    bool is_affordable = summarizer->depth < MAX_DEPTH && summarizer->budget > 0;
+    bool is_affordable =
+        summarizer->depth < escape_settings->max_summary_depth && summarizer->budget > 0;
     if (is_affordable && (!summary || summary->cut_at_depth > summarizer->depth))
         return summarize(summarizer, method);
-    pass_to_caller(summarizer, MAX_DEPTH, !summary || summary->cut_at_depth);
+    pass_to_caller(summarizer, MAX_SUMMARY_DEPTH, !summary || summary->cut_at_depth);
     return summary;
 }

@@ -15,7 +15,7 @@ static role_set roles_of(const struct escape_set *set)
 
 static void export_set(struct summary *summary, const struct escape_set *set)
 {
-    struct effects *effects = &summary->effects;
+    struct winnow_summary *effects = &summary->effects;
     role_set roles = roles_of(set), own = roles & ~ROLE_BIT(ROLE_FOREIGN);
     if (set->is_result)
         effects->returned |= roles;
@@ -32,7 +32,7 @@ static void export_set(struct summary *summary, const struct escape_set *set)
     }
 }
 
-struct summary *summary_export(struct analysis *analysis)
+static struct summary *summarize_sets(struct analysis *analysis)
 {
     struct summary *summary = ARENA_NEW(analysis->sets.arena, struct summary);
     VECTOR_FOR_EACH(set, &analysis->sets.all) {
@@ -48,6 +48,16 @@ struct summary *summary_export(struct analysis *analysis)
         summary->keepers[node->integer] =
             (struct likely_keeper){keeper.kind, keeper.owner ? keeper.owner->integer : 0};
     }
+    return summary;
+}
+
+struct summary *summary_export(struct analysis *analysis)
+{
+    struct summary *summary =
+        escape_settings->plugin ? analysis->summary : summarize_sets(analysis);
+    if (!summary)
+        return NULL;
+    summary->assumptions.count = 0;
     VECTOR_FOR_EACH(needed, &analysis->assumptions)
         VECTOR_PUSH(analysis->sets.arena, &summary->assumptions, needed->assumption);
     return summary;
@@ -60,7 +70,7 @@ static bool join(role_set *roles, role_set more)
     return grows;
 }
 
-bool effects_join(struct effects *effects, const struct effects *more)
+bool effects_join(struct winnow_summary *effects, const struct winnow_summary *more)
 {
     bool grows = join(&effects->inspected, more->inspected);
     grows |= join(&effects->escaping, more->escaping);
@@ -124,7 +134,7 @@ static enum reason_kind escape_reason_of(enum role role)
 static void replay_effects(struct replay *replay, const struct summary *summary)
 {
     struct escape_sets *sets = &replay->analysis->sets;
-    const struct effects *effects = &summary->effects;
+    const struct winnow_summary *effects = &summary->effects;
     FOR_EACH_ROLE(role, effects->escaping)
     {
         struct reason reason = reason_at(escape_reason_of(role), replay->call);

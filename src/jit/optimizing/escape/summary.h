@@ -6,21 +6,14 @@
 #include "jit/optimizing/escape/keepers.h"
 #include "jit/optimizing/escape/sets.h"
 
-/* What holds on every path. All zero, it is a method that does nothing. */
-struct effects {
-    role_set inspected, escaping;
-    role_set returned;              /* What the result may be. */
-    role_set stored_in[ROLE_COUNT]; /* The roles that come to hold each role directly. */
-};
-
 /* Immutable once it is in a method_record. */
 struct summary {
     bool is_opaque; /* The method cannot be analysed, and nothing else here has a meaning. */
     /* If calls were left unanalysed for lack of depth or budget: the depth at which it was made.
      * Whoever asks from a smaller depth makes it again. */
     uint8_t cut_at_depth;
-    bool may_return_unknown; /* The result may be that of a call that was not analysed. */
-    struct effects effects;
+    bool may_return_unknown;       /* The result may be that of a call that was not analysed. */
+    struct winnow_summary effects; /* What holds on every path. */
     const struct reason *reasons[ROLE_COUNT]; /* Of the escaping roles. */
     struct likely_keeper {
         enum keeper_kind kind;
@@ -31,13 +24,14 @@ struct summary {
 
 struct analysis;
 
-/* From the solved analysis of a summary graph. It lives in the compilation's arena. */
+/* From the solved analysis of a summary graph. It lives in the compilation's arena. Null if a
+ * plugin gave none. */
 struct summary *summary_export(struct analysis *analysis);
 /* Replays it at `call`. `assumed_calls` marks the sets that it touches: see struct escape_set. */
 void summary_apply(struct analysis *analysis, struct node *call, const struct summary *summary,
                    uint32_t assumed_calls);
 /* Adds `more` to `effects`, and returns whether that changed them. */
-bool effects_join(struct effects *effects, const struct effects *more);
+bool effects_join(struct winnow_summary *effects, const struct winnow_summary *more);
 
 /* Finds and makes the summaries for one compilation. */
 struct summarizer *summarizer_create(struct compilation *compilation);

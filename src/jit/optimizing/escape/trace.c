@@ -96,7 +96,8 @@ void trace_dependency(FILE *trace, const struct escape_set *holder, const struct
 
 static void print_roles(FILE *trace, const char *label, role_set roles)
 {
-    static const char *const names[] = {"a shared object", "a fresh object", "the fresh result"};
+    static const char *const names[] = {"a shared object", "a fresh object", "the fresh result",
+                                        "an unused role"};
     FOR_EACH_ROLE(role, roles)
     {
         fputs(label, trace);
@@ -108,7 +109,7 @@ static void print_roles(FILE *trace, const char *label, role_set roles)
     }
 }
 
-static void print_role_effects(FILE *trace, const struct effects *effects, enum role role)
+static void print_role_effects(FILE *trace, const struct winnow_summary *effects, enum role role)
 {
     enum escape_state state = effects->escaping & ROLE_BIT(role)    ? ESCAPE_GLOBAL
                               : effects->inspected & ROLE_BIT(role) ? ESCAPE_METHOD
@@ -123,7 +124,7 @@ static void print_paramescape(FILE *trace, const char *indent, const struct meth
                               const struct summary *summary)
 {
     const struct signature *signature = method->signature;
-    const struct effects *effects = &summary->effects;
+    const struct winnow_summary *effects = &summary->effects;
     for (uint32_t i = 0; i < signature->parameter_count && i < TRACKED_PARAMETERS; i++) {
         if (signature->parameters[i] != JAVA_REFERENCE)
             continue;
@@ -200,8 +201,10 @@ void trace_solution(struct analysis *analysis)
     FILE *trace = analysis->sets.trace;
     const struct graph *graph = analysis->graph;
     print_sets(trace, &analysis->sets);
-    if (graph->signature == graph->method->signature)
-        print_paramescape(trace, "", graph->method, summary_export(analysis));
+    const struct summary *summary =
+        graph->signature == graph->method->signature ? summary_export(analysis) : NULL;
+    if (summary)
+        print_paramescape(trace, "", graph->method, summary);
     if (!is_summary_graph(graph))
         print_monitors(trace, analysis);
 }

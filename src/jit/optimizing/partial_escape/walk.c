@@ -1,10 +1,12 @@
 /* The walks of partial escape analysis: what each operation does to a virtual object. */
+#include "jit/optimizing/escape/escape.h"
+#include "jit/optimizing/escape/settings.h"
 #include "jit/optimizing/partial_escape/virtual_object.h"
 #include <string.h>
 
 /* The walks almost always settle in three; these limits keep the worst case linear. */
 enum {
-    MAX_SLOTS = 32,
+
     MAX_OBJECTS = 600,
     MAX_WALKS = 12
 };
@@ -50,7 +52,8 @@ static void consider(struct walk *walk, struct node *node)
         allocation_list_fields(walk->graph, node->allocation);
         shape.slot_count = node->allocation->field_count;
     }
-    if (shape.slot_count <= MAX_SLOTS && walk->objects.count < MAX_OBJECTS)
+    if (may_remove(node->allocation) && shape.slot_count <= escape_settings->max_removed_slots &&
+        walk->objects.count < MAX_OBJECTS)
         walk->object_of[node->id] = object_create(walk, &shape, NULL);
 }
 
