@@ -143,7 +143,7 @@ static json_object *describe_chain(const struct chain_step *step)
             set(object, "subject",
                 text(arena_format(&tally_arena, "%s.%s", type_name(step->holder),
                                   step->member->text)));
-        else if (step->kind == REASON_STORED_IN_OBJECT)
+        else if (reason_can_name_element(step->kind))
             set(object, "subject", text("an element"));
         set(object, "frame", step->frame ? frame_index(step->frame) : NULL);
         set(object, "link", step->next ? text(reasons[step->kind].link) : NULL);

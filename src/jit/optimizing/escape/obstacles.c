@@ -28,6 +28,9 @@ static void obstruct_value(struct search *search, const struct node *value, enum
 
 static void examine(struct search *search, const struct node *node)
 {
+    bool is_store = node->operation == OP_STORE_FIELD || node->operation == OP_STORE_ELEMENT;
+    if (is_store && !escape_settings->removes_nested_objects)
+        obstruct_value(search, node->inputs[node->input_count - 1], REASON_NESTED, node);
     switch (node->operation) {
     case OP_NEW_ARRAY:
         if (!is_constant(node->inputs[1]) ||

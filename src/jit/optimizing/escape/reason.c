@@ -73,7 +73,7 @@ static void print_subject(FILE *output, const struct reason *reason)
     } else if (reason->method) {
         fputc(' ', output);
         print_method_name(output, reason->method);
-    } else if (reason->kind == REASON_STORED_IN_OBJECT) {
+    } else if (reason_can_name_element(reason->kind)) {
         fputs(" an element", output);
     }
 }

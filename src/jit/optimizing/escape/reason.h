@@ -30,6 +30,12 @@ struct reason {
 const char *escape_state_name(enum escape_state state);
 enum escape_state reason_state(enum reason_kind kind);
 
+/* Whether, without a field, it is about "an element". */
+static inline bool reason_can_name_element(enum reason_kind kind)
+{
+    return kind == REASON_STORED_IN_OBJECT || kind == REASON_NESTED;
+}
+
 /* Takes the position, and the field or method, from `node`. */
 struct reason reason_at(enum reason_kind kind, const struct node *node);
 /* For a store, or a call whose callee stores. It still needs the holder's reason as its cause. */

@@ -17,7 +17,7 @@ struct escape_settings {
 
     /* Removal. Without the first, only an object that no path needs is removed: see obstacles.c. */
     bool removes_partially;
-    bool removes_through_merges;
+    bool removes_through_merges, removes_nested_objects;
     uint32_t max_removed_slots; /* Fields or elements. */
     bool inlines_as_c2;
 
