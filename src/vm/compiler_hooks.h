@@ -31,6 +31,8 @@ struct compiler_hooks {
      * and may return with an exception pending. */
     union value (*call_compiled)(struct thread *thread, struct method *method,
                                  const union value *arguments);
+    /* Where native_call_from_compiled finds a parameter. May be null. */
+    uint32_t (*argument_word)(const struct signature *signature, uint32_t index);
     /* On-stack replacement. The interpreter has unlinked its frame, and nothing has collected since
      * loop_is_hot. `slots` holds the locals and then the objects of the frame's locks, oldest
      * first. The code reads them before anything can collect, and releases those locks itself. */
@@ -43,6 +45,9 @@ struct compiler_hooks {
     struct object *(*compiled_local)(const struct frame_cursor *cursor, uint32_t index);
     void (*visit_compiled_frames)(struct frame *run, struct reference_visitor *visitor);
     void (*visit_compiled_locks)(struct frame *run, struct lock_visitor *visitor);
+
+    /* Goes up before the address of some code is given to other code. */
+    _Atomic uint32_t code_generation;
 
     /* See hierarchy.h. May stop the world. */
     void (*class_linked)(struct thread *thread, struct class *class);

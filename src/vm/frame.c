@@ -58,7 +58,7 @@ static void visit_arguments(const struct argument_frame *frame, struct reference
 {
     const struct signature *signature = frame->method->signature;
     union value *slot = frame->arguments;
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    for (uint32_t i = 0; slot && i < signature->parameter_count; i++) {
         if (signature->parameters[i] == JAVA_REFERENCE)
             visitor->visit(visitor, &slot->reference);
         slot += java_types[signature->parameters[i]].slots;

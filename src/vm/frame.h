@@ -24,7 +24,7 @@ struct frame {
 struct argument_frame {
     struct frame link;
     struct method *method;
-    union value *arguments;
+    union value *arguments; /* Null if handles hold them. */
     struct thread *thread;
 };
 
@@ -46,6 +46,12 @@ static inline struct object *method_lock_object(const struct method *method,
     return method->access & ACCESS_STATIC ? *method->holder->mirror : arguments[0].reference;
 }
 
+/* What a machine frame's pointer points at. */
+struct machine_link {
+    struct machine_link *caller;
+    const uint8_t *return_address;
+};
+
 /* Visits Java methods, newest first, with inlined ones as if they had been called. It stays valid
  * across collections and calls while its frames last. */
 struct frame_cursor {
@@ -54,7 +60,8 @@ struct frame_cursor {
     struct frame *frame;
     /* The compiler's place within a run. */
     struct {
-        void *frame_pointer;
+        struct machine_link *frame_pointer;
+        const uint8_t *address; /* Where the machine frame will go on. */
         const struct site_table *sites;
         uint32_t state, caller_state;
     } compiled;

@@ -240,9 +240,24 @@ size_t string_copy_utf8(const struct object *string, int32_t start, int32_t coun
     return size;
 }
 
+/* Whether its bytes are their own modified UTF-8. */
+static bool is_plain_ascii(struct contents contents)
+{
+    uint8_t all_bits = 0;
+    for (size_t i = 0; i < contents.size; i++)
+        all_bits |= contents.bytes[i] | (contents.bytes[i] - 1);
+    return contents.coder == LATIN1 && all_bits < 0x80;
+}
+
 char *string_to_utf8(const struct object *string)
 {
     int32_t length = string_length(string);
+    struct contents contents = contents_of(string);
+    if (is_plain_ascii(contents)) {
+        char *copy = memcpy(reallocate(NULL, contents.size + 1), contents.bytes, contents.size);
+        copy[contents.size] = '\0';
+        return copy;
+    }
     char *text = reallocate(NULL, string_copy_utf8(string, 0, length, NULL) + 1);
     string_copy_utf8(string, 0, length, text);
     return text;

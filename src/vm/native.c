@@ -4,6 +4,7 @@
  * each, and lets a callee ignore what it does not need. So one C type serves for every function. */
 #include "vm/native.h"
 #include "base/hash_table.h"
+#include "vm/compiler_hooks.h"
 #include "vm/exception.h"
 #include "vm/frame.h"
 #include "vm/mm/roots.h"
@@ -25,7 +26,7 @@ struct jni_call {
     uint16_t stacked_count;
     /* Where each of the signature's parameters comes from, and its index in union c_arguments. */
     struct jni_parameter {
-        uint16_t slot, place;
+        uint16_t slot, compiled_word, place;
         bool is_reference;
     } parameters[];
 };
@@ -75,7 +76,9 @@ static struct jni_call *jni_call_create(const struct signature *signature, bool 
         uint16_t place = !has_register       ? FIRST_STACKED + call->stacked_count++
                          : is_floating(type) ? floating++
                                              : integer++;
-        call->parameters[i] = (struct jni_parameter){slot, place, type == JAVA_REFERENCE};
+        uint16_t word =
+            compiler_hooks.argument_word ? compiler_hooks.argument_word(signature, i) : 0;
+        call->parameters[i] = (struct jni_parameter){slot, word, place, type == JAVA_REFERENCE};
         slot += java_types[type].slots;
     }
     return call;
@@ -119,7 +122,8 @@ call_with_stack(const struct jni_call *call, c_function *function, const union c
 }
 
 /* Only as many low bits as its type has mean anything in a function's result. */
-static union value result_for_java(enum java_type type, struct result_registers registers)
+static ALWAYS_INLINE union value result_for_java(enum java_type type,
+                                                 struct result_registers registers)
 {
     union value result = {.j = registers.integer};
     switch (type) {
@@ -141,30 +145,55 @@ static union value result_for_java(enum java_type type, struct result_registers 
     }
 }
 
+/* `values` has the method's own arguments. */
+static ALWAYS_INLINE union value call_function(struct thread *thread, const struct method *method,
+                                               const struct jni_call *call, c_function *function,
+                                               union c_arguments *values)
+{
+    values->integers[0] = (intptr_t)thread;
+    if (call->is_static)
+        values->integers[1] = (intptr_t)handle_create(thread, *method->holder->mirror);
+    thread_enter_native(thread);
+    struct result_registers result = LIKELY(!call->stacked_count)
+                                         ? CALL_C(function, values)
+                                         : call_with_stack(call, function, values);
+    thread_leave_native(thread);
+    return thread->exception ? (union value){.j = 0}
+                             : result_for_java(call->signature->result, result);
+}
+
 union value native_call_jni(struct thread *thread, struct method *method, union value *arguments)
 {
-    struct jni_call *call = method->jni_call;
-    const struct signature *signature = method->signature;
+    const struct jni_call *call = method->jni_call;
     c_function *function = method->jni_function ?: jni_function_bind(thread, method);
     if (UNLIKELY(!function))
         return (union value){.j = 0};
     union c_arguments values;
-    values.integers[0] = (intptr_t)thread;
-    if (call->is_static)
-        values.integers[1] = (intptr_t)handle_create(thread, *method->holder->mirror);
-    for (uint32_t i = 0; i < signature->parameter_count; i++) {
+    for (uint32_t i = 0; i < call->signature->parameter_count; i++) {
         struct jni_parameter parameter = call->parameters[i];
         union value *argument = &arguments[parameter.slot];
         bool needs_handle = parameter.is_reference && argument->reference;
         values.words[parameter.place].j =
             needs_handle ? (intptr_t)&argument->reference : argument->j;
     }
-    thread_enter_native(thread);
-    struct result_registers result = LIKELY(!call->stacked_count)
-                                         ? CALL_C(function, &values)
-                                         : call_with_stack(call, function, &values);
-    thread_leave_native(thread);
-    return thread->exception ? (union value){.j = 0} : result_for_java(signature->result, result);
+    return call_function(thread, method, call, function, &values);
+}
+
+union value native_call_from_compiled(struct thread *thread, struct method *method, void *function,
+                                      const union value *words)
+{
+    const struct jni_call *call = method->jni_call;
+    ARGUMENT_FRAME(thread, method, NULL);
+    HANDLE_SCOPE(thread);
+    union c_arguments values;
+    for (uint32_t i = 0, count = call->signature->parameter_count; i < count; i++) {
+        const struct jni_parameter *parameter = &call->parameters[i];
+        union value argument = words[parameter->compiled_word];
+        if (parameter->is_reference && argument.reference)
+            argument.j = (intptr_t)handle_create(thread, argument.reference);
+        values.words[parameter->place] = argument;
+    }
+    return call_function(thread, method, call, function, &values);
 }
 
 static union value call_unlocked(struct thread *thread, struct method *method,

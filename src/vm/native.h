@@ -29,6 +29,10 @@ builtin_function *builtin_find(const struct method *method);
  * pending. May collect. */
 void *jni_function_bind(struct thread *thread, struct method *method);
 
+/* The short way to the `function` of a bound JNI method that is not synchronized. */
+union value native_call_from_compiled(struct thread *thread, struct method *method, void *function,
+                                      const union value *words);
+
 /* For native_call. */
 union value native_call_jni(struct thread *thread, struct method *method, union value *arguments);
 union value native_call_slowly(struct thread *thread, struct method *method,

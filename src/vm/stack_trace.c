@@ -9,63 +9,10 @@
 #include "vm/loader.h"
 #include "vm/mm/heap.h"
 #include "vm/module.h"
+#include "vm/trace_capture.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MAX_TRACE_DEPTH = 1024,
-    TOP_FRAME_HIDDEN = 1,
-    BCI_BITS = 20, /* A method's address has 47 bits, of which the lowest three are zero. */
-};
-
-static uint64_t pack_frame(const struct method *method, uint32_t bci)
-{
-    return (uint64_t)method / 8 << BCI_BITS | bci;
-}
-
-static struct method *packed_method(uint64_t word)
-{
-    return (struct method *)((word >> BCI_BITS) * 8);
-}
-
-static uint32_t packed_bci(uint64_t word)
-{
-    return word & ((1 << BCI_BITS) - 1);
-}
-
-struct capture {
-    int32_t depth, unloadable_count;
-    uint64_t words[1 + MAX_TRACE_DEPTH];
-};
-
-static bool skip_own_frames(struct frame_cursor *cursor, const struct class *class,
-                            const struct symbol *name)
-{
-    while (cursor->method->name == name && class_is_subtype(class, cursor->method->holder))
-        if (!frame_cursor_next(cursor))
-            return false;
-    return true;
-}
-
-static void capture_frames(struct thread *thread, const struct class *class,
-                           struct capture *capture)
-{
-    capture->depth = capture->unloadable_count = 0;
-    capture->words[0] = 0;
-    struct frame_cursor cursor = frame_cursor_start(thread);
-    if (!frame_cursor_next(&cursor) ||
-        !skip_own_frames(&cursor, class, SYMBOL("fillInStackTrace")) ||
-        !skip_own_frames(&cursor, class, SYMBOL("<init>")))
-        return;
-    capture->words[0] = method_is_hidden(cursor.method) ? TOP_FRAME_HIDDEN : 0;
-    do {
-        if (method_is_hidden(cursor.method))
-            continue;
-        capture->words[++capture->depth] = pack_frame(cursor.method, cursor.bci);
-        capture->unloadable_count += !cursor.method->holder->loader->is_permanent;
-    } while (capture->depth < MAX_TRACE_DEPTH && frame_cursor_next(&cursor));
-}
 
 static struct object *add_mirrors(struct thread *thread, const struct capture *capture,
                                   struct object *words)

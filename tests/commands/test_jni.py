@@ -45,7 +45,7 @@ class FunctionTableTest(unittest.TestCase):
     def test_functions_behave_as_on_hotspot(self) -> None:
         expected = self.run_driver(HOTSPOT)
         self.assertEqual(expected.status, 0, expected.stdout)
-        for options in (), ("-XX:StressCollector=50",):
+        for options in (), ("-XX:StressCollector=50",), ("-Xcomp", "-XX:TieredStopAtLevel=1"):
             with self.subTest(options=options):
                 actual = self.run_driver(WINNOW, *options)
                 self.assertEqual(actual.stdout, expected.stdout)

@@ -157,8 +157,10 @@ public class JniFunctions {
         attachedThread();
         for (int value : new int[] {2, 0x100, 0x18080})
             System.out.println(List.of(toBoolean(value), toByte(value), (int) toChar(value), toShort(value)));
-        System.out.println(weighFewer(1.5f, (byte) -2, 3.25, (char) 0xfffe, null, -6));
-        System.out.println(weigh(true, 2, (byte) -3, 4, '\uffff', 6, (short) -7, 8, 9, 10, 1L << 33, 12, "13", 14,
-                null, 16, (byte) -17, 18));
+        for (int i = 0; i < 2; i++) { // The first call binds a method, and later ones take a shorter way.
+            System.out.println(weighFewer(1.5f, (byte) -2, 3.25, (char) 0xfffe, null, -6));
+            System.out.println(weigh(true, 2, (byte) -3, 4, '\uffff', 6, (short) -7, 8, 9, 10, 1L << 33, 12, "13", 14,
+                    null, 16, (byte) -17, 18));
+        }
     }
 }

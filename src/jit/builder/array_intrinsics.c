@@ -161,10 +161,20 @@ INTRINSIC(new_array)
 
 INTRINSIC(length_of)
 {
-    struct class *class = facts_at(parser->emitter, call->arguments[0]).class;
-    if (!class || !class_is_array(class))
+    struct node *array = call->arguments[0];
+    struct class *class = facts_at(parser->emitter, array).class;
+    if (class && class_is_array(class)) {
+        call->result = array_length_of(parser, array);
+        return true;
+    }
+    if (!may_guess(parser, TRAP_INTRINSIC))
         return false;
-    call->result = array_length_of(parser, call->arguments[0]);
+    guard(parser, comparison_negate(is_null(parser->graph, array)), TRAP_INTRINSIC);
+    struct node *element_type = emit_raw_load(
+        parser->emitter, JAVA_BOOLEAN, EMIT(parser->emitter, OP_LOAD_CLASS, JAVA_LONG, array),
+        offsetof(struct class, element_type), NODE_IMMUTABLE);
+    guard(parser, is_true(parser->graph, element_type), TRAP_INTRINSIC);
+    call->result = emit_raw_load(parser->emitter, JAVA_INT, array, ARRAY_LENGTH_OFFSET, 0);
     return true;
 }
 

@@ -13,6 +13,7 @@
 #include "jit/report/report.h"
 #include "jit/runtime/compiled_code.h"
 #include "jit/x86_64/conventions.h"
+#include "jit/x86_64/stubs.h"
 #include "vm/compiler_hooks.h"
 
 enum {
@@ -291,6 +292,7 @@ void policy_reset(struct method *method)
 
 static void start(UNUSED struct thread *thread)
 {
+    adapters_start();
     warm_up = options.background_compilation
                   ? countdown_for(WARM_UP_COUNT * options.threshold_scaling)
                   : 0;

@@ -81,6 +81,7 @@ bool code_cache_add(struct compiled_code *code, const uint8_t *bytes)
 
 void code_cache_remove(const struct compiled_code *code)
 {
+    compiler_hooks.code_generation++;
     set_owner(code, NULL);
     cache.used -= granules_of(code);
     if (!cache.perf_map) /* The map can give an address only one name. */

@@ -48,6 +48,7 @@ static bool next_compiled_frame(struct frame_cursor *cursor, bool first)
         cursor->method = frame.code->method; /* All that is known of a site without a state. */
         cursor->bci = 0;
         cursor->compiled.frame_pointer = frame.own;
+        cursor->compiled.address = frame.code->entry + frame.site->offset;
         cursor->compiled.sites = frame.code->sites;
         cursor->compiled.caller_state = frame.site->state;
     }

@@ -9,6 +9,7 @@
 #include "vm/native.h"
 #include "vm/reserved_stack.h"
 #include "vm/safepoint.h"
+#include "vm/well_known.h"
 #include <string.h>
 #include <ucontext.h>
 
@@ -27,6 +28,8 @@ ASSERT_OFFSET(RUN_FRAME, struct compiled_run, frame.caller);
 ASSERT_OFFSET(RUN_KIND, struct compiled_run, frame.kind);
 ASSERT_OFFSET(RUN_NEWEST, struct compiled_run, newest);
 ASSERT_OFFSET(RUN_OWN_LINK, struct compiled_run, own_link);
+_Static_assert(offsetof(struct object, identity) == 0 && IDENTITY_HASHED == 1,
+               "stub_identity_hash");
 _Static_assert(RUN_KIND_COMPILED == FRAME_COMPILED, "RUN_KIND_COMPILED");
 
 /* Places in stub_enter's array of arguments. */
@@ -84,28 +87,49 @@ static struct loop_result enter_loop(struct thread *thread, struct compiled_code
     return (struct loop_result){result_of(method, result), thread->resumed_frame != NULL};
 }
 
-static inline union value argument_at(const struct compiled_run *run, uint32_t place)
+/* An index into a struct compiled_run, as an array of words. */
+static inline uint32_t word_of_place(uint32_t place)
 {
     if (LIKELY(place < FIRST_FLOAT))
-        return run->registers[integer_arguments[place]];
-    return place < FIRST_STACKED ? run->registers[XMM0 + place - FIRST_FLOAT]
-                                 : run->stack_arguments[place - FIRST_STACKED];
+        return integer_arguments[place];
+    return place < FIRST_STACKED
+               ? XMM0 + place - FIRST_FLOAT
+               : offsetof(struct compiled_run, stack_arguments) / sizeof(union value) + place -
+                     FIRST_STACKED;
 }
 
-union value run_call_interpreter(struct thread *thread, struct method *method,
-                                 struct compiled_run *run)
+static uint32_t argument_word(const struct signature *signature, uint32_t index)
+{
+    struct argument_places taken = {0};
+    for (uint32_t i = 0; i < index; i++)
+        next_place(&taken, signature->parameters[i]);
+    return word_of_place(next_place(&taken, signature->parameters[index]));
+}
+
+static __attribute__((noinline)) union value
+call_with_slots(struct thread *thread, struct method *method, const union value *words)
 {
     const struct signature *signature = method->signature;
     union value slots[signature->slot_count + 1], *slot = slots;
     struct argument_places taken = {0};
     for (uint32_t i = 0; i < signature->parameter_count; i++) {
         enum java_type type = signature->parameters[i];
-        *slot = argument_at(run, next_place(&taken, type));
+        *slot = words[word_of_place(next_place(&taken, type))];
         slot += java_types[type].slots;
     }
-    if ((method->builtin || method->jni_call) && LIKELY(!poll_is_due(thread)))
+    if (method->builtin && LIKELY(!poll_is_due(thread)))
         return native_call(thread, method, slots);
     return interpreter_enter(thread, method, slots);
+}
+
+union value run_call_interpreter(struct thread *thread, struct method *method,
+                                 struct compiled_run *run)
+{
+    void *function = method->jni_function;
+    if (function && method->jni_call && !(method->access & ACCESS_SYNCHRONIZED) &&
+        LIKELY(!poll_is_due(thread)))
+        return native_call_from_compiled(thread, method, function, (union value *)run);
+    return call_with_slots(thread, method, (union value *)run);
 }
 
 /* Makes the access look like a call of STUB_DEOPTIMIZE. */
@@ -139,6 +163,13 @@ void adapters_initialize(void)
     stub_table = memcpy(low_memory_require(sizeof stubs), stubs, sizeof stubs);
     compiler_hooks.interpreter_entry = stub_interpreter_entry;
     compiler_hooks.call_compiled = call_compiled;
+    compiler_hooks.argument_word = argument_word;
     compiler_hooks.enter_loop = enter_loop;
     compiler_hooks.handle_fault = handle_fault;
+}
+
+void adapters_start(void)
+{
+    class_declared_method(known_classes[KNOWN_object], SYMBOL("hashCode"), SYMBOL("()I"))->entry =
+        stub_identity_hash;
 }

@@ -186,6 +186,15 @@ stub stub_interpreter_entry
     return_value_to_compiled_code
 end_stub stub_interpreter_entry
 
+/* The entry of Object.hashCode, which a virtual call reaches for most keys that are not strings. */
+stub stub_identity_hash
+    mov (%rdi), %r11d
+    shr %r11d
+    jnc stub_interpreter_entry
+    mov %r11d, %eax
+    ret
+end_stub stub_identity_hash
+
 /* Stands in for a deoptimized frame, as if its caller had called here. */
 stub stub_resume
     open_run

@@ -24,12 +24,6 @@
 #include "jit/x86_64/conventions.h"
 #include "vm/frame.h"
 
-/* What a frame pointer points at. */
-struct machine_link {
-    struct machine_link *caller;
-    const uint8_t *return_address;
-};
-
 /* The frame of a stub that has called C, and with it a FRAME_COMPILED. */
 struct compiled_run {
     union value registers[REGISTER_COUNT]; /* Those that the stub has saved, by number. */
@@ -47,11 +41,13 @@ static inline struct compiled_run *run_of(struct frame *frame)
 
 /* Sets stub_table, and the hooks that cross between C and compiled code. */
 void adapters_initialize(void);
+/* Once Object is loaded. */
+void adapters_start(void);
 
 /* The stubs. All but the last are not for C to call. */
 
 extern const uint8_t stub_interpreter_entry[], stub_call_runtime[], stub_slow_path[],
-    stub_leaf_path[], stub_local_store[], stub_deoptimize[], stub_unwind[];
+    stub_leaf_path[], stub_local_store[], stub_deoptimize[], stub_unwind[], stub_identity_hash[];
 /* Takes the place of the return address into a frame that is to be deoptimized. */
 extern const uint8_t stub_lazy_return[];
 

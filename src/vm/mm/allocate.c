@@ -99,8 +99,8 @@ static bool check_length(struct thread *thread, int32_t length)
     return length >= 0;
 }
 
-static struct object *allocate_array_in(struct thread *thread, struct class *class, int32_t length,
-                                        struct request request)
+static ALWAYS_INLINE struct object *allocate_array_in(struct thread *thread, struct class *class,
+                                                      int32_t length, struct request request)
 {
     if (!check_length(thread, length))
         return NULL;

@@ -3,8 +3,6 @@
 
 #include "vm/well_known.h"
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-
 enum {
     /* The whole `type` word of a young object that has been copied; `identity` is then the copy. */
     TYPE_FORWARDED = 0x80,

@@ -31,7 +31,7 @@ enum {
 /* Lets a function use more instructions, for which its row has `is_available`. */
 #define TARGET(features) __attribute__((target(features)))
 /* For a function whose callers give constants that choose among its cases. */
-#define SPECIALIZED static inline __attribute__((always_inline))
+#define SPECIALIZED static ALWAYS_INLINE
 
 /* If the method returns an array, that is its last argument. */
 bool call_trusting(struct parser *parser, struct invocation *call, const struct intrinsic *self);

@@ -35,7 +35,19 @@ AVX2 SPECIALIZED size_t common_prefix(const uint8_t *left, const uint8_t *right,
     return different ? at + __builtin_ctz(different) : size;
 }
 
-/* The same in characters, for one side in each coding. */
+/* Most comparisons end in the first word, which is quicker to get at than a vector. Arrays fill
+ * whole words. The result may exceed `size`. */
+AVX2 SPECIALIZED size_t common_array_prefix(const struct object *left, const struct object *right,
+                                            size_t size)
+{
+    uint64_t different = size ? *ARRAY_DATA(uint64_t, left) ^ *ARRAY_DATA(uint64_t, right) : 0;
+    if (different)
+        return __builtin_ctzll(different) / 8;
+    return size <= sizeof different ? size
+                                    : common_prefix(bytes_at(left, 0), bytes_at(right, 0), size);
+}
+
+/* In characters, for one side in each coding. */
 AVX2 static size_t common_mixed_prefix(const uint8_t *latin1, const uint8_t *utf16, size_t length)
 {
     for (size_t at = 0; at < length; at += 16) {
@@ -59,10 +71,8 @@ AVX2 SPECIALIZED int32_t compare(const struct object *left, enum coder left_code
             right_length = array_length(right) >> right_coder;
     size_t length = left_length < right_length ? left_length : right_length;
     const uint8_t *one = bytes_at(left, 0), *other = bytes_at(right, 0);
-    if (length && character_at(one, 0, left_coder) != character_at(other, 0, right_coder))
-        return character_at(one, 0, left_coder) - character_at(other, 0, right_coder);
     size_t at = left_coder == right_coder
-                    ? common_prefix(one, other, length << left_coder) >> left_coder
+                    ? common_array_prefix(left, right, length << left_coder) >> left_coder
                     : common_mixed_prefix(one, other, length);
     return at < length ? character_at(one, at, left_coder) - character_at(other, at, right_coder)
                        : left_length - right_length;
