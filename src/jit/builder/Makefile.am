@@ -35,3 +35,5 @@ libwinnow_a_SOURCES += src/jit/builder/library/text_search.c
 libwinnow_a_SOURCES += src/jit/builder/fresh_contents.c
 libwinnow_a_SOURCES += src/jit/builder/fresh_loops.c
 libwinnow_a_SOURCES += src/jit/builder/c2_inlining.c
+libwinnow_a_SOURCES += src/jit/builder/library/arc_functions.c
+libwinnow_a_SOURCES += src/jit/builder/library/arc_functions.h

@@ -1,6 +1,7 @@
 /* Intrinsics of Math and of the boxes. */
 #include "base/clock.h"
 #include "jit/builder/intrinsics.h"
+#include "jit/builder/library/arc_functions.h"
 #include "jit/builder/runtime_functions.h"
 #include "jit/x86_64/processor.h"
 #include "vm/loader.h"
@@ -66,6 +67,11 @@ INTRINSIC(strict_function)
     void *address = native_library_symbol(
         arena_format(parser->graph->arena, "Java_java_lang_StrictMath_%s", self->name));
     return address && call_pure_function(parser, call, address);
+}
+
+INTRINSIC(arc_function)
+{
+    return call_pure_function(parser, call, self->detail ? arc_cosine : arc_sine);
 }
 
 INTRINSIC(math_function)
@@ -183,8 +189,8 @@ const struct intrinsic number_intrinsics[] = {
     STRICT("sin"),
     STRICT("cos"),
     STRICT("tan"),
-    STRICT("asin"),
-    STRICT("acos"),
+    {"java/lang/StrictMath", "asin", .build = arc_function, false},
+    {"java/lang/StrictMath", "acos", .build = arc_function, true},
     STRICT("atan"),
     STRICT("atan2"),
     STRICT("log"),
