@@ -107,6 +107,11 @@ static void improve_loops(struct graph *graph)
     RUN(eliminate_loads);
     if (RUN(bound_counters) || has_hoisted)
         RUN(simplify);
+    if (RUN(unswitch_loops)) {
+        RUN(simplify);
+        RUN(hoist_invariants);
+        RUN(simplify);
+    }
     if (RUN(hoist_past_stores))
         RUN(simplify);
     if (RUN(hoist_range_checks))

@@ -168,7 +168,7 @@ public final class LoopPasses {
     @Expect({"1 load_element in loops", "0 trap=\"loop guess\""})
     static int loadStaysBehindAnInvariantTest(int[] a, byte k, byte count) {
         int sum = 0;
-        for (int i = 0; Markers.iterations(20, i < count); i++) if (k > 0) sum += a[k - 1];
+        for (int i = 0; Markers.iterations(12, i < count); i++) if (k > 0) sum += a[k - 1];
         return sum;
     }
 
@@ -177,6 +177,26 @@ public final class LoopPasses {
     static void loadMovesPastStoresToAnotherArray(int[] a, int[] b, boolean isSame) {
         int[] from = isSame ? a : b;
         for (int i = 0; Markers.iterations(20, i < a.length); i++) a[i] = from[1] + 1;
+    }
+
+    // Unswitching
+
+    @Expect(after = "remove_checkpoints simplify unswitch_loops simplify", value = {"2 branch in loops", "2 store_element in loops"})
+    static int eachOutcomeGetsALoop(int[] a, boolean doubles) {
+        int sum = 0;
+        for (int i = 0; Markers.iterations(50, i < a.length); i++) {
+            if (doubles) sum += a[i] *= 2;
+            else a[i] = sum++;
+        }
+        return sum;
+    }
+
+    @Expect(after = "remove_checkpoints simplify unswitch_loops simplify", value = "3 poll in loops")
+    static long copiesKeepThePollAndTheExits(int[] a, byte from, float x) {
+        long i = from, sum = 0;
+        for (; Markers.iterations(50, i <= 40) && Markers.probability(0.999, a[(int) i] != 'z'); i++)
+            sum = x < 1 ? sum + a[1] : sum * 3;
+        return sum + i;
     }
 
     // Carried loads

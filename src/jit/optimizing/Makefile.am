@@ -27,3 +27,6 @@ libwinnow_a_SOURCES += src/jit/optimizing/loop_copy.c
 libwinnow_a_SOURCES += src/jit/optimizing/loop_copy.h
 libwinnow_a_SOURCES += src/jit/optimizing/partial_unrolling.c
 libwinnow_a_SOURCES += src/jit/optimizing/range_tests.c
+libwinnow_a_SOURCES += src/jit/optimizing/loop_versions.c
+libwinnow_a_SOURCES += src/jit/optimizing/loop_versions.h
+libwinnow_a_SOURCES += src/jit/optimizing/unswitching.c

@@ -62,7 +62,7 @@ static void copy_nodes(struct loop_copy *copy, const struct block *block)
     struct graph *graph = copy->mapper.graph;
     FOR_EACH_NODE(node, block) {
         if ((block == copy->loop->header && node->operation == OP_PHI) ||
-            (node->operation == OP_POLL && !copy->keeps_poll) ||
+            (node->operation == OP_POLL && !copy->poll_before) ||
             (node->operation == OP_GUARD && node == copy->counted.test))
             continue;
         struct node *twin = node == copy->counted.test ? node_create(graph, OP_JUMP, JAVA_VOID, 0)
@@ -70,7 +70,11 @@ static void copy_nodes(struct loop_copy *copy, const struct block *block)
         for (uint32_t i = 0; i < twin->input_count; i++)
             twin->inputs[i] = copy_of(&copy->mapper, twin->inputs[i], false);
         twin->state = map_state(&copy->mapper, twin->state);
-        node_append(*block_copy(copy, block), copy->values[node->id] = twin);
+        copy->values[node->id] = twin;
+        if (node->operation == OP_POLL)
+            node_insert_before(copy->poll_before, twin);
+        else
+            node_append(*block_copy(copy, block), twin);
     }
 }
 

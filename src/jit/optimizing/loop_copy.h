@@ -10,8 +10,8 @@ struct loop_copy {
     struct counted_loop counted;
     struct node *
         *values; /* By the id of a node in the loop. The caller sets those of the header's phis. */
-    struct block **blocks; /* By the position of a block in the loop. */
-    bool keeps_poll;
+    struct block **blocks;    /* By the position of a block in the loop. */
+    struct node *poll_before; /* Where the copy of the poll goes, or null for none. */
     block_list exits; /* The last copy's blocks on its other ways out, which are left open. */
 };
 

@@ -130,24 +130,34 @@ static struct node *vector_end(const struct entry *entry, const struct vector_pl
     return INSERT(entry, OP_ADD, JAVA_LONG, count, widened(entry, start, 0));
 }
 
-static void add_vector_loop(struct graph *graph, struct vector_plan *plan)
+static struct node *add_vector_loop(const struct entry *entry, struct vector_plan *plan,
+                                    struct node *end)
 {
-    struct entry entry = {graph, plan->loop->header->predecessors.items[0]->last};
-    VECTOR_FOR_EACH(sum, &plan->sums)
-        insert(&entry, *sum);
-    struct node *start = plan->counter->inputs[0], *end = vector_end(&entry, plan);
-    struct node *reduction = plan->reduction;
-    struct node *node = INSERT(&entry, OP_VECTOR_LOOP,
+    struct node *start = plan->counter->inputs[0], *reduction = plan->reduction;
+    struct node *node = INSERT(entry, OP_VECTOR_LOOP,
                                reduction         ? reduction->type
                                : plan->may_leave ? JAVA_INT
                                                  : JAVA_VOID,
                                start, end, reduction ? reduction->inputs[0] : start);
     VECTOR_FOR_EACH(operand, &plan->operands)
-        node_add_input(graph, node, *operand);
+        node_add_input(entry->graph, node, *operand);
     node->address = plan;
-    plan->counter->inputs[0] = plan->may_leave ? node : INSERT(&entry, OP_CONVERT, JAVA_INT, end);
     if (reduction)
         reduction->inputs[0] = node;
+    return node;
+}
+
+static void follow_plans(struct graph *graph, struct vector_plan *first)
+{
+    struct entry entry = {graph, first->loop->header->predecessors.items[0]->last};
+    for (const struct vector_plan *plan = first; plan; plan = plan->next) {
+        VECTOR_FOR_EACH(sum, &plan->sums)
+            insert(&entry, *sum);
+    }
+    struct node *end = vector_end(&entry, first), *last = NULL;
+    for (struct vector_plan *plan = first; plan; plan = plan->next)
+        last = add_vector_loop(&entry, plan, end);
+    first->counter->inputs[0] = first->may_leave ? last : INSERT(&entry, OP_CONVERT, JAVA_INT, end);
 }
 
 void add_vector_loops(struct graph *graph)
@@ -155,6 +165,6 @@ void add_vector_loops(struct graph *graph)
     VECTOR_FOR_EACH(loop, &graph->loops) {
         struct vector_plan *plan = plan_vector_loop(graph, *loop);
         if (plan)
-            add_vector_loop(graph, plan);
+            follow_plans(graph, plan);
     }
 }

@@ -134,6 +134,24 @@ static void emit_operation(struct assembler *out, const struct vector_plan *plan
         encode(out, step->opcode, step->size, step->reg, step->reg, in_register(left), number);
 }
 
+static void emit_sum_in_order(struct assembler *out, const struct vector_plan *plan,
+                              const struct vector_step *step, int terms)
+{
+    int size = step->size / plan->lanes;
+    for (int offset = 0; offset < step->size; offset += size) {
+        int word = offset % HALF_SIZE / (int)sizeof(int32_t);
+        if (offset == HALF_SIZE) {
+            encode(out, X_VEXTRACTI128, step->size, terms, ABSENT, in_register(step->reg), 1);
+            terms = step->reg;
+        }
+        if (word)
+            encode(out, X_VPSHUFD, HALF_SIZE, SPARE, ABSENT, in_register(terms),
+                   word | (word + 1) % 4 << 2);
+        emit_lanes(out, X_ADDS, size, plan->accumulator, plan->accumulator,
+                   in_register(word ? SPARE : terms));
+    }
+}
+
 static void emit_exit(struct assembler *out, const struct vector_step *step, int mask, label leave)
 {
     emit(out, X_VPMOVMSKB, step->size, SCRATCH_REGISTER, in_register(mask));
@@ -155,6 +173,9 @@ static void emit_step(struct assembler *out, const struct instruction *self,
     if (step->kind == STEP_LOAD)
         emit(out, fills_its_lanes(plan, step) ? X_VMOVUPS : extensions[step->node->memory_type],
              step->size, step->reg, element_place(out, self, step));
+    else if (step->kind == STEP_STORE && step->mask != NO_STEP)
+        emit_lanes(out, X_VMASKMOVPS_TO, step->size, left, plan->steps[step->mask].reg,
+                   element_place(out, self, step));
     else if (step->kind == STEP_STORE && fills_its_lanes(plan, step))
         emit(out, X_VMOVUPS_TO, step->size, left, element_place(out, self, step));
     else if (step->kind == STEP_STORE)
@@ -165,6 +186,8 @@ static void emit_step(struct assembler *out, const struct instruction *self,
         emit_exit(out, step, left, leave);
     else if (step->kind == STEP_TRUNCATE)
         emit_truncation(out, step, left);
+    else if (step->kind == STEP_ACCUMULATE && plan->combination == X_ADDS)
+        emit_sum_in_order(out, plan, step, left);
     else if (step->kind == STEP_ACCUMULATE)
         emit_lanes(out, plan->combination, step->size, plan->accumulator, plan->accumulator,
                    in_register(left));
@@ -203,7 +226,7 @@ static void finish_reduction(struct assembler *out, const struct instruction *se
             weights[i] = power_of((uint32_t)plan->factor, plan->lanes - 1 - i);
         emit_lanes(out, X_VPMULLD, size, sum, sum, data_place(out, weights, plan->width));
     }
-    for (; size > self->size; size /= 2) {
+    for (; size > self->size && plan->combination != X_ADDS; size /= 2) {
         if (size > HALF_SIZE)
             encode(out, size == AVX512_SIZE ? X_VEXTRACTI32X8 : X_VEXTRACTI128, size, sum, ABSENT,
                    in_register(SPARE), 1);

@@ -8,6 +8,7 @@
 
 enum {
     LARGEST_OFFSET = 1 << 20,
+    MOST_REDUCTIONS = 3,
     ADDRESS_REGISTER_LIMIT = 9,
     STRESSED_ADDRESS_REGISTER_LIMIT = 4,
     LEAST_TRIPS = 12,
@@ -30,14 +31,14 @@ enum lane {
 static const enum opcode lane_opcodes[OPERATION_COUNT][LANE_COUNT] = {
     [OP_ADD] = {X_VPADDB, X_VPADDW, X_VPADDD, X_VPADDQ, X_VADDPS, X_VADDPD},
     [OP_SUBTRACT] = {X_VPSUBB, X_VPSUBW, X_VPSUBD, X_VPSUBQ, X_VSUBPS, X_VSUBPD},
-    [OP_MULTIPLY] = {0, X_VPMULLW, X_VPMULLD, 0, X_VMULPS, X_VMULPD},
+    [OP_MULTIPLY] = {0, X_VPMULLW, X_VPMULLD, X_VPMULLQ, X_VMULPS, X_VMULPD},
     [OP_DIVIDE] = {[LANE_FLOAT] = X_VDIVPS, X_VDIVPD},
     [OP_SQUARE_ROOT] = {[LANE_FLOAT] = X_VSQRTPS, X_VSQRTPD},
     [OP_AND] = {X_VPAND, X_VPAND, X_VPAND, X_VPAND, X_VPAND, X_VPAND},
     [OP_OR] = {X_VPOR, X_VPOR, X_VPOR, X_VPOR},
     [OP_XOR] = {X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR, X_VPXOR},
     [OP_SHIFT_LEFT] = {0, X_VPSLLW, X_VPSLLD, X_VPSLLQ},
-    [OP_SHIFT_RIGHT] = {[LANE_INT] = X_VPSRAD},
+    [OP_SHIFT_RIGHT] = {[LANE_INT] = X_VPSRAD, X_VPSRAQ},
     [OP_SHIFT_RIGHT_UNSIGNED] = {[LANE_INT] = X_VPSRLD, X_VPSRLQ},
     [OP_MINIMUM] = {[LANE_INT] = X_VPMINSD},
     [OP_MAXIMUM] = {[LANE_INT] = X_VPMAXSD},
@@ -55,7 +56,7 @@ static const enum opcode conversions[LANE_COUNT][LANE_COUNT] = {
 struct planner {
     struct graph *graph;
     struct vector_plan *plan;
-    bool has_failed, has_stored;
+    bool has_failed, has_stored, has_arms;
 };
 
 static int fail(struct planner *planner)
@@ -171,7 +172,9 @@ static int add_operation(struct planner *planner, struct node *node)
                       ? conversions[lane_of(plan, node->inputs[0]->type)][lane]
                       : lane_opcodes[node->operation][lane];
     bool shifts = node->operation >= OP_SHIFT_LEFT && node->operation <= OP_SHIFT_RIGHT_UNSIGNED;
-    if (!step.opcode || (shifts && !is_constant(node->inputs[1])))
+    bool needs_avx512 = step.opcode == X_VPMULLQ || step.opcode == X_VPSRAQ;
+    if (!step.opcode || (needs_avx512 && step.size != AVX512_SIZE) ||
+        (shifts && !is_constant(node->inputs[1])))
         return fail(planner);
     if (step.opcode == X_VCVTTPS2DQ)
         step.kind = STEP_TRUNCATE;
@@ -263,6 +266,48 @@ static int step_for(struct planner *planner, struct node *node)
     return index;
 }
 
+static bool forks(const struct vector_plan *plan, const struct block *block)
+{
+    return block->last->operation == OP_BRANCH &&
+           loop_contains(plan->loop, block->successors.items[0]) &&
+           loop_contains(plan->loop, block->successors.items[1]);
+}
+
+/* Whether it is one of the two sides of a branch that stays in the loop. */
+static bool is_arm(const struct vector_plan *plan, const struct block *block)
+{
+    return block->predecessors.count == 1 && forks(plan, block->predecessors.items[0]);
+}
+
+/* Both arms run for all lanes, and their stores are masked, which older processors do slowly. */
+static void add_fork(struct planner *planner, const struct block *block)
+{
+    const struct block *yes = block->successors.items[0], *no = block->successors.items[1];
+    if (!may_use_avx512() || yes->last->operation != OP_JUMP || no->last->operation != OP_JUMP ||
+        yes->successors.items[0] != no->successors.items[0] ||
+        block->last->inputs[0]->type == JAVA_REFERENCE)
+        fail(planner);
+    planner->has_arms = true;
+}
+
+static int mask_of_arm(struct planner *planner, const struct block *arm, int size)
+{
+    const struct block *fork = arm->predecessors.items[0];
+    bool inverts;
+    struct vector_step compare = comparison_step(planner, fork->last, &inverts);
+    struct vector_step opposite =
+        step_of(planner->plan, STEP_OPERATE, NULL, fork->last->inputs[0]->type);
+    if (compare.size != size)
+        return fail(planner);
+    opposite.left = add_step(planner, compare);
+    if (inverts != (fork->successors.items[0] == arm))
+        return opposite.left;
+    opposite.opcode = X_VPXOR;
+    opposite.right =
+        step_for(planner, constant_of(planner->graph, fork->last->inputs[0]->type, -1));
+    return add_step(planner, opposite);
+}
+
 static void add_access(struct planner *planner, struct node *node)
 {
     const struct vector_plan *plan = planner->plan;
@@ -285,6 +330,13 @@ static void add_access(struct planner *planner, struct node *node)
             value = value->inputs[0];
         step.left = step_for(planner, value);
         planner->has_stored = true;
+    }
+    if (is_arm(plan, node->block)) {
+        /* The branch may be what shows that the offset is in bounds. */
+        if (stores ? size != lane_size(plan, type) : step.offset.variable != NULL)
+            fail(planner);
+        else if (stores)
+            step.mask = mask_of_arm(planner, node->block, step.size);
     }
     add_step(planner, step);
 }
@@ -336,13 +388,12 @@ static void add_node(struct planner *planner, struct node *node)
     case OP_GUARD:
         add_test(planner, node, true);
         break;
-    case OP_BRANCH: {
-        bool stays_if_true = loop_contains(loop, node->block->successors.items[0]);
-        if (stays_if_true == loop_contains(loop, node->block->successors.items[1]))
-            fail(planner);
-        add_test(planner, node, stays_if_true);
+    case OP_BRANCH:
+        if (forks(planner->plan, node->block))
+            add_fork(planner, node->block);
+        else
+            add_test(planner, node, loop_contains(loop, node->block->successors.items[0]));
         break;
-    }
     case OP_JUMP:
     case OP_POLL:
         break;
@@ -368,6 +419,29 @@ static bool leads_to_reduction(struct vector_plan *plan, const struct node *node
             leads_to_reduction(plan, node->inputs[1], operation, depth + 1));
 }
 
+/* Rounding makes the order matter, so the lanes are added in turn. That pays if the terms are slow.
+ */
+static void add_floating_sum(struct planner *planner)
+{
+    struct vector_plan *plan = planner->plan;
+    struct node *sum = plan->reduction->inputs[1];
+    if (sum->operation != OP_ADD || plan->direction < 0 || plan->width != AVX2_SIZE ||
+        (sum->inputs[0] != plan->reduction && sum->inputs[1] != plan->reduction)) {
+        fail(planner);
+        return;
+    }
+    struct vector_step step = step_of(plan, STEP_ACCUMULATE, sum, sum->type);
+    step.left = step_for(planner, sum->inputs[sum->inputs[0] == plan->reduction]);
+    bool is_slow = false;
+    for (int i = 0; i < plan->step_count; i++)
+        is_slow |= plan->steps[i].opcode >= X_VDIVPS && plan->steps[i].opcode <= X_VSQRTPD;
+    if (!is_slow)
+        fail(planner);
+    add_step(planner, step);
+    plan->combination = X_ADDS;
+    plan->factor = 1;
+}
+
 static void add_reduction(struct planner *planner)
 {
     struct vector_plan *plan = planner->plan;
@@ -375,7 +449,7 @@ static void add_reduction(struct planner *planner)
         planner->graph, plan->reduction, as_extreme(planner->graph, plan->reduction->inputs[1]));
     enum operation operation = node->operation;
     if (node == plan->reduction || operation == OP_MULTIPLY || !(node_effects(node) & COMMUTES) ||
-        is_floating_type(node->type) || !leads_to_reduction(plan, node, operation, 0)) {
+        !leads_to_reduction(plan, node, operation, 0)) {
         fail(planner);
         return;
     }
@@ -429,9 +503,11 @@ static void assign_vector_registers(struct planner *planner)
     }
 }
 
-static bool find_phis(struct vector_plan *plan)
+/* The first reduction goes in `reductions[0]`, and so on. */
+static bool find_phis(struct vector_plan *plan, struct node *reductions[MOST_REDUCTIONS])
 {
     const struct block *header = plan->loop->header;
+    int count = 0;
     for (struct node *phi = header->first; phi->operation == OP_PHI; phi = phi->next) {
         const struct node *next = phi->inputs[1];
         if (!plan->counter && phi->type == JAVA_INT && next->operation == OP_ADD &&
@@ -439,31 +515,33 @@ static bool find_phis(struct vector_plan *plan)
             llabs(next->inputs[1]->integer) == 1) {
             plan->counter = phi;
             plan->direction = (int)next->inputs[1]->integer;
-        } else if (plan->reduction) {
+        } else if (count == MOST_REDUCTIONS || phi->type == JAVA_REFERENCE) {
             return false;
         } else {
-            plan->reduction = phi;
+            reductions[count++] = phi;
         }
     }
-    return plan->counter && (!plan->reduction || plan->reduction->type != JAVA_REFERENCE);
+    return plan->counter;
 }
 
-static bool try_lanes(struct graph *graph, struct vector_plan *plan)
+static bool try_lanes(struct graph *graph, struct vector_plan *plan, bool may_store)
 {
-    struct planner planner = {graph, plan, false, false};
+    struct planner planner = {.graph = graph, .plan = plan};
     for (uint32_t i = plan->loop->header->index; i <= plan->loop->last_index; i++) {
         for (struct node *node = graph->blocks.items[i]->first; node && !planner.has_failed;
              node = node->next)
             add_node(&planner, node);
     }
     if (plan->reduction)
-        add_reduction(&planner);
+        (is_floating_type(plan->reduction->type) ? add_floating_sum : add_reduction)(&planner);
+    if (planner.has_stored && !may_store)
+        return false;
     bool does_work = plan->reduction || plan->may_leave || planner.has_stored;
     for (int i = 0; i < plan->step_count; i++) {
         const struct vector_step *step = &plan->steps[i];
         /* A test of the counter against the data may be all that keeps the next index in bounds. */
-        if ((step->kind == STEP_COUNTER && plan->may_leave) || step->size < plan->width / 2 ||
-            step->size > plan->width ||
+        if ((step->kind == STEP_COUNTER && (plan->may_leave || planner.has_arms)) ||
+            step->size < plan->width / 2 || step->size > plan->width ||
             (step->size == AVX512_SIZE &&
              (step->kind == STEP_COMPARE || step->kind == STEP_TRUNCATE)) ||
             ((step->kind == STEP_LOAD || step->kind == STEP_STORE) && plan->int_size < 4 &&
@@ -477,28 +555,45 @@ static bool try_lanes(struct graph *graph, struct vector_plan *plan)
                                                               : ADDRESS_REGISTER_LIMIT);
 }
 
+/* The plans for these reductions, or the one for none. `shape` has the sizes. */
+static struct vector_plan *plan_each(struct graph *graph, struct vector_plan shape,
+                                     struct node *const reductions[MOST_REDUCTIONS])
+{
+    struct vector_plan *plans = NULL;
+    for (int i = 0; i < MOST_REDUCTIONS && (!i || reductions[i]); i++) {
+        struct vector_step steps[MAX_VECTOR_STEPS];
+        struct vector_plan plan = shape;
+        plan.steps = steps;
+        plan.reduction = reductions[i];
+        plan.next = plans;
+        if (!try_lanes(graph, &plan, !reductions[1]))
+            return NULL;
+        plan.steps = arena_copy(graph->arena, steps, plan.step_count * sizeof(*steps));
+        plans = arena_copy(graph->arena, &plan, sizeof(plan));
+    }
+    return plans;
+}
+
 struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loop)
 {
     const block_list *entries = &loop->header->predecessors;
     if (!may_use_avx2() || loop->has_inner_loops || entries->count != 2)
         return NULL;
     float trips = loop->header->frequency / entries->items[0]->frequency;
-    struct vector_step steps[MAX_VECTOR_STEPS];
-    struct vector_plan bare = {.loop = loop, .steps = steps};
-    if (trips < LEAST_TRIPS || !find_phis(&bare))
+    struct node *reductions[MOST_REDUCTIONS] = {0};
+    struct vector_plan shape = {.loop = loop};
+    if (trips < LEAST_TRIPS || !find_phis(&shape, reductions))
         return NULL;
     int widest = may_use_avx512() && trips >= LEAST_AVX512_TRIPS ? AVX512_SIZE : AVX2_SIZE;
-    for (int size = bare.reduction ? 4 : 1; size <= 8; size *= 2) {
+    for (int size = reductions[0] ? 4 : 1; size <= 8; size *= 2) {
         for (int width = widest; width >= AVX2_SIZE; width /= 2) {
-            struct vector_plan plan = bare;
-            plan.width = width;
-            plan.lanes = width / size;
-            plan.int_size = size < 4 ? size : 4;
-            if (trips > (float)plan.lanes && try_lanes(graph, &plan) &&
-                (!plan.may_leave || trips >= LEAST_SEARCH_TRIPS)) {
-                plan.steps = arena_copy(graph->arena, steps, plan.step_count * sizeof(*steps));
-                return arena_copy(graph->arena, &plan, sizeof(plan));
-            }
+            shape.width = width;
+            shape.lanes = width / size;
+            shape.int_size = size < 4 ? size : 4;
+            struct vector_plan *plan =
+                trips > (float)shape.lanes ? plan_each(graph, shape, reductions) : NULL;
+            if (plan && (!plan->may_leave || trips >= LEAST_SEARCH_TRIPS))
+                return plan;
         }
     }
     return NULL;

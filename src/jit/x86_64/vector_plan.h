@@ -37,7 +37,7 @@ struct vector_step {
         STEP_BROADCAST, /* These two are set up before the loop. */
         STEP_COUNTER,
         STEP_LOAD,
-        STEP_STORE,
+        STEP_STORE, /* With a mask, only of the lanes where that is set. */
         STEP_OPERATE,
         STEP_TRUNCATE, /* Floats to ints. */
         STEP_COMPARE,  /* Gives a mask. */
@@ -72,6 +72,8 @@ struct vector_plan {
     enum opcode combination;
     int32_t factor;
     int accumulator;
+    /* Each further reduction has a vector loop of its own, over the same iterations. */
+    struct vector_plan *next;
 
     node_list sums;          /* The offsets' variables that are yet to be placed. */
     node_list operands;      /* The inputs from VECTOR_FIRST_OPERAND on. */

@@ -151,6 +151,47 @@ public class VectorLoops {
         return i;
     }
 
+    static void choose(int[] from, int[] to, int limit, int end) {
+        for (int i = 1; i < end; i++) {
+            if (from[i] >= limit) to[i] = from[i - 1];
+            else from[i] += 12345;
+        }
+    }
+
+    static void clip(double[] a, double limit, int end) {
+        for (int i = 0; i < end; i++) if (a[i] > limit) a[i] = limit - a[i];
+    }
+
+    static int spread(int[] a, int end) {
+        int least = 5, most = 6, sum = 7;
+        for (int i = 0; i < end; i++) {
+            least = Math.min(least, a[i]);
+            most = Math.max(most, a[i]);
+            sum += a[i];
+        }
+        return most - least ^ sum;
+    }
+
+    static double series(int[] a, int end) {
+        double sum = 0.1;
+        for (int i = 0; i < end; i++) sum += a[i] / (i * (i + 1) / 2 + 0.7);
+        return sum;
+    }
+
+    static float floatSeries(int[] a, int end) {
+        float sum = 0.1f;
+        for (int i = 0; i < end; i++) sum = 7f / a[i] + sum;
+        return sum;
+    }
+
+    static void squareLongs(long[] a, int end) {
+        for (int i = 0; i < end; i++) a[i] = (a[i] * a[i] >> 3) + i * -31L;
+    }
+
+    static void either(int[] a, boolean negates, int end) {
+        for (int i = 0; i < end; i++) a[i] = negates ? -a[i] * 3 ^ i : a[i] * a[i] + i;
+    }
+
     void refill(Random random) {
         random.nextBytes(otherBytes);
         for (int i = 0; i < SIZE; i++) {
@@ -192,6 +233,13 @@ public class VectorLoops {
                 results += firstAbove(doubles, longs, end);
             }
             case 27 -> results += makeRoom(otherInts, Integer.MIN_VALUE + (1 << 25), end);
+            case 28 -> choose(otherInts, shift > 0 ? ints : otherInts, shift << 26, end);
+            case 29 -> clip(doubles, shift, end);
+            case 30 -> results += spread(otherInts, end);
+            case 31 -> results += Double.doubleToLongBits(series(otherInts, end));
+            case 32 -> results += Float.floatToIntBits(floatSeries(otherInts, end));
+            case 33 -> squareLongs(longs, end);
+            case 34 -> either(ints, shift > 0, end);
             default -> prefixSums(ints, end);
         }
     }
@@ -211,7 +259,7 @@ public class VectorLoops {
             // Only the last rounds leave the arrays, so that the code is first compiled without that.
             int excess = round < 1450 ? 0 : 12;
             loops.refill(random);
-            for (int which = 0; which <= 28; which++) {
+            for (int which = 0; which <= 35; which++) {
                 try {
                     loops.run(which, 10 + random.nextInt(9) - excess, SIZE + excess - random.nextInt(round % 8 == 0 ? SIZE : 20),
                             random.nextInt(21) - 10);
