@@ -181,20 +181,20 @@ public final class LoopPasses {
 
     // Unswitching
 
-    @Expect(after = "remove_checkpoints simplify unswitch_loops simplify", value = {"2 branch in loops", "2 store_element in loops"})
+    @Expect({"2 branch in loops", "2 store_element in loops"})
     static int eachOutcomeGetsALoop(int[] a, boolean doubles) {
         int sum = 0;
-        for (int i = 0; Markers.iterations(50, i < a.length); i++) {
+        for (int i = 0; Markers.iterations(20, i < a.length); i++) {
             if (doubles) sum += a[i] *= 2;
             else a[i] = sum++;
         }
         return sum;
     }
 
-    @Expect(after = "remove_checkpoints simplify unswitch_loops simplify", value = "3 poll in loops")
+    @Expect("3 poll in loops")
     static long copiesKeepThePollAndTheExits(int[] a, byte from, float x) {
         long i = from, sum = 0;
-        for (; Markers.iterations(50, i <= 40) && Markers.probability(0.999, a[(int) i] != 'z'); i++)
+        for (; Markers.iterations(20, i <= 40) && Markers.probability(0.999, a[(int) i] != 'z'); i++)
             sum = x < 1 ? sum + a[1] : sum * 3;
         return sum + i;
     }
@@ -221,6 +221,17 @@ public final class LoopPasses {
         unknown();
         for (int i = 0; Markers.iterations(20, i < count); i++) total = total * 3 + i;
         return total;
+    }
+
+    @Expect({"0 load_field in loops", "1 load_element in loops"})
+    static void carriedIndexIsNotInvariant(int[] a, byte count) {
+        total = 0;
+        unknown();
+        for (int i = 0; Markers.iterations(20, i < count); i++) {
+            int index = total;
+            a[index] += i;
+            total = index ^ i & 1;
+        }
     }
 
     @Expect("1 load_element in loops")

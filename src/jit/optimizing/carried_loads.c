@@ -106,6 +106,9 @@ static bool carry_round(struct graph *graph, const struct loop *loop,
             runs_every_iteration(loop, block) ||
             (is_worth_a_guess(loop, block) && 2 * block->frequency > loop->header->frequency);
         FOR_EACH_NODE(node, block) {
+            /* A load that has been carried is in no block, and would pass for an invariant. */
+            for (uint32_t i = 0; i < node->input_count; i++)
+                node->inputs[i] = node_resolve(node->inputs[i]);
             int64_t step;
             if (pays && count < MAX_CARRIED && !carrying.in_loop.anything &&
                 is_candidate(&carrying, node, &step))
