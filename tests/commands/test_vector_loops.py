@@ -30,7 +30,7 @@ class VectorLoopsTest(unittest.TestCase):
         maps = {"copy", "smooth", "mixBytes", "inflate", "saturate", "quantise", "widen", "pick"}
         self.assertLessEqual(maps | {"dot", "total", "hash", "largest", "countAbove"}, found)
         self.assertLessEqual({"knapsack", "copyDown", "totalDown", "find", "makeRoom"}, found)
-        self.assertLessEqual({"spread", "series", "floatSeries", "either"}, found)
+        self.assertLessEqual({"spread", "series", "floatSeries", "either", "countWithin"}, found)
         self.assertNotIn("prefixSums", found)
 
     def test_use_avx_turns_them_off(self) -> None:

@@ -44,6 +44,20 @@ struct node *in_simpler_terms(struct graph *graph, struct node *node)
                    : as_extreme(graph, node);
 }
 
+struct node *as_signed_operand(struct graph *graph, const struct node *comparison, int side)
+{
+    struct node *value = comparison->inputs[side];
+    if (!(comparison->condition & IF_UNSIGNED))
+        return value;
+    int64_t top_bit = value->type == JAVA_INT ? INT32_MIN : INT64_MIN;
+    if (is_constant(value))
+        return constant_of(graph, value->type, value->integer ^ top_bit);
+    struct node *flipped =
+        stand_in(graph, comparison, OP_XOR, value, constant_of(graph, value->type, top_bit));
+    flipped->type = value->type;
+    return flipped;
+}
+
 struct node *as_unconditional_sum(struct graph *graph, struct node *sum, struct node *next)
 {
     if (next->operation != OP_SELECT || is_floating_type(next->type))

@@ -205,7 +205,7 @@ static bool choose_comparison(struct vector_step *step, const struct node *selec
     if (inverts)
         outcomes = condition_negate(outcomes, type);
     *swaps = outcomes == IF_LESS;
-    if (__builtin_popcount(outcomes) == 1 && !(select->condition & IF_UNSIGNED))
+    if (__builtin_popcount(outcomes) == 1)
         step->opcode = (outcomes == IF_EQUAL ? X_VPCMPEQD : X_VPCMPGTD) + (type == JAVA_LONG);
     return inverts;
 }
@@ -218,8 +218,8 @@ static struct vector_step comparison_step(struct planner *planner, struct node *
     *inverts = choose_comparison(&compare, node, &swaps);
     if (!compare.opcode || planner->plan->int_size < 4)
         fail(planner);
-    compare.left = step_for(planner, node->inputs[swaps]);
-    compare.right = step_for(planner, node->inputs[!swaps]);
+    compare.left = step_for(planner, as_signed_operand(planner->graph, node, swaps));
+    compare.right = step_for(planner, as_signed_operand(planner->graph, node, !swaps));
     return compare;
 }
 

@@ -92,5 +92,7 @@ void add_vector_loops(struct graph *graph);
 struct node *as_extreme(struct graph *graph, struct node *node);
 /* The same value by operations that vectors have, or else the node itself. */
 struct node *in_simpler_terms(struct graph *graph, struct node *node);
+/* An operand of a comparison. If that is unsigned, its top bit is flipped, for a signed one. */
+struct node *as_signed_operand(struct graph *graph, const struct node *comparison, int side);
 /* Turns `condition ? sum + term : sum` into `sum + (condition ? term : 0)`. */
 struct node *as_unconditional_sum(struct graph *graph, struct node *sum, struct node *next);

@@ -101,6 +101,12 @@ public class VectorLoops {
         return count;
     }
 
+    static int countWithin(int[] a, int end) {
+        int count = 0;
+        for (int i = 0; i < end; i++) if (a[i] >= -900_000_000 && a[i] < 700_000_000) count++;
+        return count;
+    }
+
     static void signs(float[] a, double[] b, int end) {
         for (int i = 0; i < end; i++) b[i] = -Math.abs(b[i]) + -a[i];
     }
@@ -240,6 +246,7 @@ public class VectorLoops {
             case 32 -> results += Float.floatToIntBits(floatSeries(otherInts, end));
             case 33 -> squareLongs(longs, end);
             case 34 -> either(ints, shift > 0, end);
+            case 35 -> results += countWithin(otherInts, end);
             default -> prefixSums(ints, end);
         }
     }
@@ -259,7 +266,7 @@ public class VectorLoops {
             // Only the last rounds leave the arrays, so that the code is first compiled without that.
             int excess = round < 1450 ? 0 : 12;
             loops.refill(random);
-            for (int which = 0; which <= 35; which++) {
+            for (int which = 0; which <= 36; which++) {
                 try {
                     loops.run(which, 10 + random.nextInt(9) - excess, SIZE + excess - random.nextInt(round % 8 == 0 ? SIZE : 20),
                             random.nextInt(21) - 10);
