@@ -158,7 +158,7 @@ static struct object *create_info(struct thread *thread, const struct thread_sna
     HANDLE_SCOPE(thread);
     struct handle_list held = request.monitors ? snapshot->monitors : (struct handle_list){0};
     struct handle_list owned = synchronizers_of(thread, *snapshot->peer, request.synchronizers);
-    handle trace = handle_create(thread, snapshot_stack_trace(thread, snapshot));
+    handle trace = handle_create(thread, thread_snapshot_stack_trace(thread, snapshot));
     handle depths = handle_create(
         thread, *trace ? int_array(thread, snapshot->monitor_depths.items, held.count) : NULL);
     handle monitors = handle_create(
@@ -178,7 +178,7 @@ static void fill_infos(struct thread *thread, struct handle_list peers, struct i
                        handle infos)
 {
     SCRATCH_ARENA(arena);
-    struct thread_snapshot *snapshots = take_snapshots(
+    struct thread_snapshot *snapshots = thread_snapshots_take(
         thread, &arena, peers, request.max_depth < 0 ? ALL_FRAMES : request.max_depth);
     for (int32_t i = 0; i < peers.count && !thread->exception; i++) {
         struct object *info =

@@ -86,7 +86,7 @@ static void print_deadlocks(struct thread *thread, struct arena *arena, FILE *st
     if (!peers.count)
         return;
     fputs("Found a Java-level deadlock:\n", stream);
-    struct thread_snapshot *snapshots = take_snapshots(thread, arena, peers, 0);
+    struct thread_snapshot *snapshots = thread_snapshots_take(thread, arena, peers, 0);
     for (int32_t i = 0; i < peers.count; i++) {
         if (!snapshots[i].is_alive || !*snapshots[i].awaited_owner)
             continue;
@@ -103,7 +103,7 @@ static void print_all(struct thread *thread, FILE *stream)
     HANDLE_SCOPE(thread);
     SCRATCH_ARENA(arena);
     struct handle_list peers = live_peers(thread);
-    struct thread_snapshot *snapshots = take_snapshots(thread, &arena, peers, ALL_FRAMES);
+    struct thread_snapshot *snapshots = thread_snapshots_take(thread, &arena, peers, ALL_FRAMES);
     fprintf(stream, "Full thread dump %s:\n\n", options_property("java.vm.name"));
     for (int32_t i = 0; i < peers.count; i++)
         if (snapshots[i].is_alive)

@@ -132,8 +132,8 @@ static void record_state(struct thread *thread, struct thread *owner,
     snapshot->awaited_owner = handle_create(thread, awaited_peer(owner));
 }
 
-struct thread_snapshot *take_snapshots(struct thread *thread, struct arena *arena,
-                                       struct handle_list peers, int32_t max_depth)
+struct thread_snapshot *thread_snapshots_take(struct thread *thread, struct arena *arena,
+                                              struct handle_list peers, int32_t max_depth)
 {
     struct thread_snapshot *snapshots = ARENA_ARRAY(arena, struct thread_snapshot, peers.count);
     world_stop(thread);
@@ -150,7 +150,8 @@ struct thread_snapshot *take_snapshots(struct thread *thread, struct arena *aren
     return snapshots;
 }
 
-struct object *snapshot_stack_trace(struct thread *thread, const struct thread_snapshot *snapshot)
+struct object *thread_snapshot_stack_trace(struct thread *thread,
+                                           const struct thread_snapshot *snapshot)
 {
     HANDLE_SCOPE(thread);
     int32_t count = (int32_t)snapshot->frames.count;

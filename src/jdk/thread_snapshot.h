@@ -34,11 +34,12 @@ struct thread_snapshot {
 struct handle_list live_peers(struct thread *thread);
 
 /* One snapshot for each of `peers`, which may hold null. */
-struct thread_snapshot *take_snapshots(struct thread *thread, struct arena *arena,
-                                       struct handle_list peers, int32_t max_depth);
+struct thread_snapshot *thread_snapshots_take(struct thread *thread, struct arena *arena,
+                                              struct handle_list peers, int32_t max_depth);
 
 /* A StackTraceElement[]. Null with an exception pending. */
-struct object *snapshot_stack_trace(struct thread *thread, const struct thread_snapshot *snapshot);
+struct object *thread_snapshot_stack_trace(struct thread *thread,
+                                           const struct thread_snapshot *snapshot);
 
 /* The java.util.concurrent locks that one thread holds and another is parked on, some perhaps
  * several times. Finding all that are held would take a walk of the heap. */

@@ -119,9 +119,10 @@ EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass class UNUSED, jobjectArr
     ENTER_VM(env);
     SCRATCH_ARENA(arena);
     struct handle_list list = handles_from_array(thread, from_jni(peers));
-    struct thread_snapshot *snapshots = take_snapshots(thread, &arena, list, ALL_FRAMES);
+    struct thread_snapshot *snapshots = thread_snapshots_take(thread, &arena, list, ALL_FRAMES);
     for (int32_t i = 0; i < list.count; i++) {
-        list.items[i] = snapshots[i].is_alive ? snapshot_stack_trace(thread, &snapshots[i]) : NULL;
+        list.items[i] =
+            snapshots[i].is_alive ? thread_snapshot_stack_trace(thread, &snapshots[i]) : NULL;
         if (thread->exception)
             return NULL;
     }

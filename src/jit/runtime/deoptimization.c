@@ -3,7 +3,7 @@
  * The frame is read and popped before anything can collect, so a trap needs no stack map. The locks
  * on real objects are taken by then too, since a class that is linked meanwhile may share them. */
 #include "jit/runtime/deoptimization.h"
-#include "jit/runtime/snapshot.h"
+#include "jit/runtime/unpacked_state.h"
 #include "vm/interpreter.h"
 #include "vm/java_objects.h"
 #include "vm/mm/heap.h"
@@ -13,14 +13,14 @@
 struct deoptimization {
     struct thread *thread;
     struct arena *arena;
-    struct snapshot snapshot;
-    handle objects; /* One for each of the snapshot's. */
+    struct unpacked_state unpacked;
+    handle objects; /* One for each of the state's. */
 };
 
-static void relock_real_objects(struct thread *owner, const struct snapshot *snapshot)
+static void relock_real_objects(struct thread *owner, const struct unpacked_state *unpacked)
 {
-    VECTOR_FOR_EACH(lock, &snapshot->locks)
-        if ((*lock)->is_elided_lock && (*lock)->kind == SNAPSHOT_REFERENCE)
+    VECTOR_FOR_EACH(lock, &unpacked->locks)
+        if ((*lock)->is_elided_lock && (*lock)->kind == UNPACKED_REFERENCE)
             monitor_relock(owner, (*lock)->value.reference);
 }
 
@@ -30,8 +30,8 @@ bool condemn_frame(struct thread *owner, const struct machine_frame *frame)
         return false;
     if (frame->site->has_elided_locks) {
         SCRATCH_ARENA(arena);
-        struct snapshot snapshot = snapshot_take(&arena, frame);
-        relock_real_objects(owner, &snapshot);
+        struct unpacked_state unpacked = unpack_state(&arena, frame);
+        relock_real_objects(owner, &unpacked);
     }
     *displaced_return_address(frame->own) = frame->callee->return_address;
     frame->callee->return_address = stub_lazy_return;
@@ -79,11 +79,11 @@ bool frame_awaits_deoptimization(const struct frame_cursor *cursor)
 }
 
 /* Null unless the object is a box whose value has a place in its class's cache. */
-static struct object *cached_box(const struct snapshot_object *object)
+static struct object *cached_box(const struct unpacked_object *object)
 {
     if (!object->cache)
         return NULL;
-    const struct snapshot_value *boxed = object->values;
+    const struct unpacked_value *boxed = object->values;
     int64_t value = boxed->type == JAVA_LONG ? boxed->value.j : boxed->value.i;
     uint64_t index = (uint64_t)value - (uint64_t)(int64_t)object->cache_low;
     return index < (uint64_t)array_length(*object->cache)
@@ -96,7 +96,7 @@ static bool allocate_objects(struct deoptimization *work)
 {
     struct thread *thread = work->thread;
     work->objects = thread->handle_top;
-    VECTOR_FOR_EACH(object, &work->snapshot.objects) {
+    VECTOR_FOR_EACH(object, &work->unpacked.objects) {
         struct object *made = cached_box(object);
         if (made)
             object->value_count = 0;
@@ -110,21 +110,21 @@ static bool allocate_objects(struct deoptimization *work)
     return true;
 }
 
-/* The snapshot's references wait in handles meanwhile. */
+/* The state's references wait in handles meanwhile. */
 static bool allocate_objects_safely(struct deoptimization *work)
 {
     handle kept = work->thread->handle_top;
-    VECTOR_FOR_EACH(value, &work->snapshot.references)
+    VECTOR_FOR_EACH(value, &work->unpacked.references)
         handle_create(work->thread, (*value)->value.reference);
     bool has_succeeded = allocate_objects(work);
-    VECTOR_FOR_EACH(value, &work->snapshot.references)
+    VECTOR_FOR_EACH(value, &work->unpacked.references)
         (*value)->value.reference = *kept++;
     return has_succeeded;
 }
 
-static union value value_of(const struct deoptimization *work, const struct snapshot_value *value)
+static union value value_of(const struct deoptimization *work, const struct unpacked_value *value)
 {
-    return value->kind == SNAPSHOT_VIRTUAL
+    return value->kind == UNPACKED_VIRTUAL
                ? (union value){.reference = work->objects[value->value.i]}
                : value->value;
 }
@@ -133,27 +133,27 @@ static union value value_of(const struct deoptimization *work, const struct snap
 static void fill_and_lock_objects(const struct deoptimization *work)
 {
     handle made = work->objects;
-    VECTOR_FOR_EACH(object, &work->snapshot.objects) {
+    VECTOR_FOR_EACH(object, &work->unpacked.objects) {
         for (uint32_t i = 0; i < object->value_count; i++) {
-            const struct snapshot_value *value = &object->values[i];
+            const struct unpacked_value *value = &object->values[i];
             store_value(work->thread, *made, value->offset, value->type, value_of(work, value));
         }
         made++;
     }
-    VECTOR_FOR_EACH(lock, &work->snapshot.locks)
-        if ((*lock)->kind == SNAPSHOT_VIRTUAL)
+    VECTOR_FOR_EACH(lock, &work->unpacked.locks)
+        if ((*lock)->kind == UNPACKED_VIRTUAL)
             monitor_relock(work->thread, value_of(work, *lock).reference);
 }
 
 static void release_real_locks(const struct deoptimization *work)
 {
-    VECTOR_FOR_EACH(lock, &work->snapshot.locks)
-        if ((*lock)->kind == SNAPSHOT_REFERENCE)
+    VECTOR_FOR_EACH(lock, &work->unpacked.locks)
+        if ((*lock)->kind == UNPACKED_REFERENCE)
             monitor_exit(work->thread, (*lock)->value.reference);
 }
 
 static struct resumed_frame resumed_frame_of(const struct deoptimization *work,
-                                             const struct snapshot_frame *frame)
+                                             const struct unpacked_frame *frame)
 {
     uint32_t first_lock = frame->local_count + frame->stack_depth;
     union value *slots = ARENA_ARRAY(work->arena, union value, first_lock + frame->lock_count);
@@ -165,20 +165,20 @@ static struct resumed_frame resumed_frame_of(const struct deoptimization *work,
 
 static void hand_over(const struct deoptimization *work, enum resume_mode mode, union value result)
 {
-    uint32_t count = work->snapshot.frames.count;
+    uint32_t count = work->unpacked.frames.count;
     struct resumed_frame *frames = ARENA_ARRAY(work->arena, struct resumed_frame, count);
     for (uint32_t i = 0; i < count; i++)
-        frames[i] = resumed_frame_of(work, &work->snapshot.frames.items[i]);
+        frames[i] = resumed_frame_of(work, &work->unpacked.frames.items[i]);
     interpreter_prepare_resumption(work->thread, &(struct resumption){count, frames, mode, result});
 }
 
 /* What the frame's callee has left for it: an exception, a result or nothing. */
 static enum resume_mode take_outcome(struct thread *thread, const struct machine_frame *frame,
-                                     struct snapshot_value *outcome)
+                                     struct unpacked_value *outcome)
 {
     const struct site *site = frame->site;
     if (thread->exception) {
-        outcome->kind = SNAPSHOT_REFERENCE;
+        outcome->kind = UNPACKED_REFERENCE;
         outcome->value.reference = thread->exception;
         thread->exception = NULL;
         return RESUME_THROW;
@@ -188,7 +188,7 @@ static enum resume_mode take_outcome(struct thread *thread, const struct machine
     enum machine_register place = site->kind == SITE_SLOW_PATH     ? SCRATCH_REGISTER
                                   : is_floating_type(site->result) ? XMM0
                                                                    : RAX;
-    outcome->kind = site->result == JAVA_REFERENCE ? SNAPSHOT_REFERENCE : SNAPSHOT_PRIMITIVE;
+    outcome->kind = site->result == JAVA_REFERENCE ? UNPACKED_REFERENCE : UNPACKED_PRIMITIVE;
     outcome->value = frame->run->registers[place];
     return RESUME_AFTER;
 }
@@ -197,13 +197,13 @@ bool deoptimize(struct thread *thread, const struct machine_frame *frame)
 {
     SCRATCH_ARENA(arena);
     HANDLE_SCOPE(thread);
-    struct deoptimization work = {thread, &arena, snapshot_take(&arena, frame), NULL};
+    struct deoptimization work = {thread, &arena, unpack_state(&arena, frame), NULL};
     if (!machine_frame_is_condemned(frame))
-        relock_real_objects(thread, &work.snapshot);
-    struct snapshot_value outcome = {0};
+        relock_real_objects(thread, &work.unpacked);
+    struct unpacked_value outcome = {0};
     enum resume_mode mode = take_outcome(thread, frame, &outcome);
-    if (outcome.kind == SNAPSHOT_REFERENCE)
-        VECTOR_PUSH(&arena, &work.snapshot.references, &outcome);
+    if (outcome.kind == UNPACKED_REFERENCE)
+        VECTOR_PUSH(&arena, &work.unpacked.references, &outcome);
     for (uint32_t i = 0; i < frame->code->loader_count; i++)
         handle_create(thread, *frame->code->loaders[i].anchor);
     frame->run->newest = frame->own;

@@ -1,6 +1,6 @@
 /* Walks compiled frames, for stack traces and for the collector. */
 #include "jit/runtime/machine_frame.h"
-#include "jit/runtime/snapshot.h"
+#include "jit/runtime/unpacked_state.h"
 #include "vm/compiler_hooks.h"
 #include "vm/mm/roots.h"
 
@@ -77,7 +77,7 @@ static void visit_compiled_frames(struct frame *run, struct reference_visitor *v
 void machine_frames_initialize(void)
 {
     compiler_hooks.next_compiled_frame = next_compiled_frame;
-    compiler_hooks.compiled_local = snapshot_local;
+    compiler_hooks.compiled_local = unpacked_local;
     compiler_hooks.visit_compiled_frames = visit_compiled_frames;
     compiler_hooks.visit_compiled_locks = machine_frames_visit_locks;
 }

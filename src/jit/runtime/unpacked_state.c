@@ -1,14 +1,14 @@
 /* Reads the format of site_table.h against a frame. */
-#include "jit/runtime/snapshot.h"
+#include "jit/runtime/unpacked_state.h"
 
 struct reader {
     struct arena *arena;
     const struct machine_frame *frame;
     const uint8_t *cursor;
-    struct snapshot snapshot;
+    struct unpacked_state unpacked;
 };
 
-static void read_value(struct reader *reader, struct snapshot_value *into)
+static void read_value(struct reader *reader, struct unpacked_value *into)
 {
     uint64_t number = read_number(&reader->cursor), payload = number >> VALUE_TAG_BITS;
     enum value_tag tag = number & ((1 << VALUE_TAG_BITS) - 1);
@@ -23,14 +23,14 @@ static void read_value(struct reader *reader, struct snapshot_value *into)
         return;
     case VALUE_REFERENCE:
     case VALUE_ROOT:
-        into->kind = SNAPSHOT_REFERENCE;
+        into->kind = UNPACKED_REFERENCE;
         into->value.reference = tag == VALUE_ROOT
                                     ? *(root)payload
                                     : machine_frame_slot(reader->frame, payload)->reference;
-        VECTOR_PUSH(reader->arena, &reader->snapshot.references, into);
+        VECTOR_PUSH(reader->arena, &reader->unpacked.references, into);
         return;
     case VALUE_OBJECT:
-        into->kind = SNAPSHOT_VIRTUAL;
+        into->kind = UNPACKED_VIRTUAL;
         into->value.i = (int32_t)payload;
         return;
     case VALUE_ELIDED:
@@ -40,19 +40,19 @@ static void read_value(struct reader *reader, struct snapshot_value *into)
 }
 
 /* Leaves the cursor after the state's values. */
-static struct snapshot_frame read_frame(struct reader *reader, struct packed_position position)
+static struct unpacked_frame read_frame(struct reader *reader, struct packed_position position)
 {
     reader->cursor = position.rest;
-    struct snapshot_frame frame = {.method = position.method, .bci = position.bci};
+    struct unpacked_frame frame = {.method = position.method, .bci = position.bci};
     frame.local_count = read_number(&reader->cursor);
     frame.stack_depth = read_number(&reader->cursor);
     frame.lock_count = read_number(&reader->cursor);
     uint32_t first_lock = frame.local_count + frame.stack_depth;
-    frame.values = ARENA_ARRAY(reader->arena, struct snapshot_value, first_lock + frame.lock_count);
+    frame.values = ARENA_ARRAY(reader->arena, struct unpacked_value, first_lock + frame.lock_count);
     for (uint32_t i = 0; i < first_lock + frame.lock_count; i++) {
         read_value(reader, &frame.values[i]);
         if (i >= first_lock)
-            VECTOR_PUSH(reader->arena, &reader->snapshot.locks, &frame.values[i]);
+            VECTOR_PUSH(reader->arena, &reader->unpacked.locks, &frame.values[i]);
     }
     return frame;
 }
@@ -62,20 +62,20 @@ static void read_state(struct reader *reader, uint32_t state)
     struct packed_position position = read_position(reader->frame->code->sites, state);
     if (position.caller)
         read_state(reader, position.caller);
-    struct snapshot_frame frame = read_frame(reader, position);
-    VECTOR_PUSH(reader->arena, &reader->snapshot.frames, frame);
+    struct unpacked_frame frame = read_frame(reader, position);
+    VECTOR_PUSH(reader->arena, &reader->unpacked.frames, frame);
 }
 
 static void read_object(struct reader *reader, struct class *class)
 {
-    struct snapshot_object object = {.class = class};
+    struct unpacked_object object = {.class = class};
     object.value_count = read_number(&reader->cursor);
     object.cache = (root)read_number(&reader->cursor);
     if (object.cache)
         object.cache_low = (int32_t)unfold_sign(read_number(&reader->cursor));
-    object.values = ARENA_ARRAY(reader->arena, struct snapshot_value, object.value_count);
+    object.values = ARENA_ARRAY(reader->arena, struct unpacked_value, object.value_count);
     for (uint32_t i = 0; i < object.value_count; i++) {
-        struct snapshot_value *value = &object.values[i];
+        struct unpacked_value *value = &object.values[i];
         if (class_is_array(class)) {
             value->type = class->element_type;
             value->offset = ARRAY_DATA_OFFSET + i * java_types[value->type].size;
@@ -86,27 +86,27 @@ static void read_object(struct reader *reader, struct class *class)
         }
         read_value(reader, value);
     }
-    VECTOR_PUSH(reader->arena, &reader->snapshot.objects, object);
+    VECTOR_PUSH(reader->arena, &reader->unpacked.objects, object);
 }
 
-struct snapshot snapshot_take(struct arena *arena, const struct machine_frame *frame)
+struct unpacked_state unpack_state(struct arena *arena, const struct machine_frame *frame)
 {
     struct reader reader = {.arena = arena, .frame = frame};
     read_state(&reader, frame->site->state);
     for (uintptr_t class; (class = read_number(&reader.cursor));)
         read_object(&reader, (struct class *)class);
-    return reader.snapshot;
+    return reader.unpacked;
 }
 
-struct object *snapshot_local(const struct frame_cursor *cursor, uint32_t index)
+struct object *unpacked_local(const struct frame_cursor *cursor, uint32_t index)
 {
     SCRATCH_ARENA(arena);
     struct machine_frame frame = {.run = run_of(cursor->frame),
                                   .own = cursor->compiled.frame_pointer};
     struct reader reader = {.arena = &arena, .frame = &frame};
-    struct snapshot_value value =
+    struct unpacked_value value =
         read_frame(&reader, read_position(cursor->compiled.sites, cursor->compiled.state))
             .values[index];
-    ASSERT(value.kind != SNAPSHOT_VIRTUAL, "a local of %s was removed", cursor->method->name->text);
+    ASSERT(value.kind != UNPACKED_VIRTUAL, "a local of %s was removed", cursor->method->name->text);
     return value.value.reference;
 }
