@@ -57,6 +57,7 @@ libwinnow_a_SOURCES += src/jdk/old_verifier.c
 libwinnow_a_SOURCES += src/jdk/compile_the_world.c
 libwinnow_a_SOURCES += src/jdk/white_box.c
 libwinnow_a_SOURCES += src/jdk/white_box.h
+libwinnow_a_SOURCES += src/jdk/white_box_code.c
 libwinnow_a_SOURCES += src/jdk/white_box_compiler.c
 libwinnow_a_SOURCES += src/jdk/white_box_flags.c
 libwinnow_a_SOURCES += src/jdk/white_box_passes.c

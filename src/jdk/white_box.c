@@ -56,7 +56,8 @@ static const struct white_box_native heap_natives[] = {
 };
 
 static const struct white_box_native *const tables[] = {
-    heap_natives, white_box_compiler_natives, white_box_flag_natives, white_box_pass_natives};
+    heap_natives, white_box_code_natives, white_box_compiler_natives, white_box_flag_natives,
+    white_box_pass_natives};
 
 #define FOR_EACH_NATIVE(each)                                 \
     for (size_t table = 0; table < COUNT_OF(tables); table++) \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jdk/binding.h"
+#include "jit/method_record.h"
 
 /* One call. If the first argument is a reference, it is not null. */
 struct white_box_call {
@@ -18,8 +19,16 @@ struct white_box_native {
 };
 
 /* Each ends with a null name. */
-extern const struct white_box_native white_box_compiler_natives[], white_box_flag_natives[],
-    white_box_pass_natives[];
+extern const struct white_box_native white_box_code_natives[], white_box_compiler_natives[],
+    white_box_flag_natives[], white_box_pass_natives[];
+
+/* What events give as their reason. */
+#define WHITE_BOX_REASON "WhiteBox"
+
+static inline struct policy_state *policy_of(const struct white_box_call *call)
+{
+    return &method_record_of(call->method)->policy;
+}
 
 /* A String argument; empty for null. */
 const char *white_box_text(struct white_box_call *call, int index);
