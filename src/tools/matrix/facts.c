@@ -126,15 +126,23 @@ static const char *read_version(FILE *output)
     return version;
 }
 
+static struct process ask_version(const struct entry *configuration, bool with_meter)
+{
+    word_list arguments = {(const char *[]){"-version"}, 1, 1};
+    return process_run(&configuration->words, &arguments, with_meter, VERSION_TIMEOUT_SECONDS);
+}
+
+/* The plain run also fills the caches of the system and the JVM, so the first timed run need not.
+ */
 static void add_build(fact_list *facts, const struct entry *configuration)
 {
-    word_list ask_version = {(const char *[]){"-version"}, 1, 1};
-    struct process probe =
-        process_run(&configuration->words, &ask_version, true, VERSION_TIMEOUT_SECONDS);
+    struct process probe = ask_version(configuration, false);
     if (!probe.has_started)
         fail("the configuration '%s' (%s) %s", configuration->name,
              printable(configuration->words.items[0]), probe.failure);
     add(facts, FORMAT("version of %s", configuration->name), read_version(probe.output));
+    fclose(probe.output);
+    probe = ask_version(configuration, true);
     fclose(probe.output);
     if (probe.vm_library)
         add(facts, FORMAT("libjvm.so of %s", configuration->name),
