@@ -15,7 +15,7 @@
 #include <utlist.h>
 
 /* So much retired code is worth a stop of the world. */
-#define RECLAIMING_THRESHOLD (4 * MEGABYTE)
+#define RECLAIMING_THRESHOLD MEGABYTE
 
 static struct compiled_code *retired_code;
 static _Atomic size_t newly_retired_bytes; /* Since code was last reclaimed. */

@@ -64,6 +64,12 @@ static bool place_heap(uintptr_t start, uintptr_t limit, size_t max_nursery_size
     return false;
 }
 
+/* A pointer for each young field, or for each object of the heap. */
+static size_t work_stack_size(void)
+{
+    return larger(2 * spaces.max_nursery_size, spaces.max_size);
+}
+
 void spaces_initialize(size_t max_size, size_t max_nursery_size)
 {
     uintptr_t start = low_memory_initialize();
@@ -77,8 +83,7 @@ void spaces_initialize(size_t max_size, size_t max_nursery_size)
     size_t card_count = (uintptr_t)spaces.end >> CARD_SHIFT;
     heap_layout.cards = low_memory_require(card_count);
     spaces.covering_objects = pages_reserve(card_count * sizeof(narrow_reference));
-    /* A pointer for each young field, or for each object of the heap. */
-    spaces.work_stack = pages_reserve(larger(2 * spaces.max_nursery_size, max_size));
+    spaces.work_stack = pages_reserve(work_stack_size());
     spaces.old_untouched = spaces.old.start;
     spaces.chunks = spaces.eden.end;
 }
@@ -165,6 +170,7 @@ void old_lower_start(void)
 void old_resize(size_t capacity)
 {
     spaces.old.end = spaces.old.start + capacity;
+    pages_discard(spaces.work_stack, (char *)spaces.work_stack + work_stack_size());
     if (spaces.old_untouched > spaces.old.end) {
         pages_clear(spaces.old.end, spaces.old_untouched);
         spaces.old_untouched = spaces.old.end;

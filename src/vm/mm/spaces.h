@@ -88,5 +88,5 @@ void old_lower_start(void);
 /* These are for the end of a collection. */
 void eden_reset(void);
 void nursery_resize(size_t size);
-/* Moves the old space's end, and gives back the memory above it. */
+/* Moves the old space's end, and gives back the memory above it and that of the work stack. */
 void old_resize(size_t capacity);
