@@ -1,5 +1,5 @@
-/* Arenas, and the vectors that grow in them. */
-#include "base/vector.h"
+/* Arenas, and the vectors and sparse arrays that grow in them. */
+#include "base/sparse_array.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -63,4 +63,16 @@ Test(vector, keeps_its_items_in_an_arena_and_in_c_memory)
     cr_assert_eq(VECTOR_POP(&in_c), 999);
     cr_assert_eq(VECTOR_LAST(&in_c), 998);
     free(in_c.items);
+}
+
+Test(sparse_array, elements_start_as_zero_and_never_move)
+{
+    SCRATCH_ARENA(arena);
+    SPARSE_ARRAY(int) array = {0};
+    cr_assert_null(SPARSE_FIND(&array, 3));
+    int *early = SPARSE_AT(&arena, &array, 3);
+    *early = 7;
+    cr_assert_eq(*SPARSE_AT(&arena, &array, 5000), 0);
+    cr_assert_null(SPARSE_FIND(&array, 2500));
+    cr_assert(SPARSE_FIND(&array, 3) == early && *early == 7);
 }

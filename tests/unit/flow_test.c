@@ -55,6 +55,25 @@ Test(flow, a_loop_keeps_alive_what_its_head_reads)
     cr_assert_str_eq(types_at(flow, 10), "VVVV");
 }
 
+Test(flow, a_local_in_a_long_block_lives_from_its_store_to_its_load)
+{
+    enum {
+        STORE = 301,
+        LOAD = 768,
+        LENGTH = 1100
+    };
+    uint8_t code[LENGTH] = {[STORE - 1] = BYTECODE_ICONST_0,
+                            [STORE] = BYTECODE_ISTORE_0,
+                            [LOAD] = BYTECODE_ILOAD_0,
+                            [LENGTH - 1] = BYTECODE_RETURN};
+    struct flow *flow = flow_of((struct method_plan){.descriptor = "(I)V", .code = {code, LENGTH}});
+    struct bit_set live = bit_set_create(&test_arena, flow->code->max_locals);
+    for (uint32_t bci = 0; bci < LENGTH; bci++) {
+        flow_live_locals(flow, bci, live);
+        cr_assert_eq(bit_set_contains(live, 0), bci > STORE && bci <= LOAD, "at %u", bci);
+    }
+}
+
 Test(flow, a_handler_keeps_a_local_alive_in_its_range_only)
 {
     struct flow *flow = flow_of((struct method_plan){

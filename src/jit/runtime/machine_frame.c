@@ -4,12 +4,16 @@
 #include "vm/compiler_hooks.h"
 #include "vm/mm/roots.h"
 
+static const uint8_t *resume_address(const struct machine_frame *frame)
+{
+    return machine_frame_is_condemned(frame) ? *displaced_return_address(frame->own)
+                                             : frame->callee->return_address;
+}
+
 struct machine_frame machine_frame_at(struct compiled_run *run, struct machine_link *callee)
 {
     struct machine_frame frame = {.run = run, .callee = callee, .own = callee->caller};
-    const uint8_t *address = machine_frame_is_condemned(&frame)
-                                 ? *displaced_return_address(frame.own)
-                                 : callee->return_address;
+    const uint8_t *address = resume_address(&frame);
     frame.code = code_cache_find(address);
     if (frame.code) {
         frame.site = site_find(frame.code->sites, address - frame.code->entry);
@@ -33,8 +37,9 @@ void machine_frames_visit_all(frame_visit *visit, void *context)
 
 struct compiled_code *calling_code(struct thread *thread)
 {
-    struct compiled_run *run = run_of(thread->top_frame);
-    return machine_frame_at(run, run->newest).code;
+    struct machine_link *callee = run_of(thread->top_frame)->newest;
+    return code_cache_find(
+        resume_address(&(struct machine_frame){.callee = callee, .own = callee->caller}));
 }
 
 static bool next_compiled_frame(struct frame_cursor *cursor, bool first)
