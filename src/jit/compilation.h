@@ -73,6 +73,11 @@ struct compilation {
     uint32_t code_size;
     uint32_t instruction_size; /* The rest is data. */
     struct site_recorder *sites;
+    VECTOR(struct dial_use {
+        struct dial *dial;
+        uint32_t offset; /* Of its one copy in the code. */
+    })
+    dial_uses;
 
     jmp_buf escape;
     enum bailout bailout;

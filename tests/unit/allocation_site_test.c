@@ -19,8 +19,8 @@ Test(allocation_site, those_of_discarded_code_are_used_again)
     const struct scope_site *scopes = scope_site_create(&passing, "first", 1);
     for (int round = 0; round < 1000; round++) {
         struct allocation_site *site = allocation_site_at(allocation_site_create(&passing, "new"));
-        cr_assert(site->trust[0] == TRUST_ALWAYS && !site->escapes);
-        site->trust[0] = TRUST_NEVER;
+        cr_assert(site->trust.value == TRUST_ALWAYS && !site->escapes);
+        site->trust.value = TRUST_NEVER;
         site->escapes++;
         site_list_release(&passing);
         cr_assert_str_eq(site->description, "discarded code");

@@ -53,7 +53,7 @@ struct object *new_node(struct thread *thread, enum region region, int32_t id)
 
 struct object *new_node_at(struct thread *thread, uint32_t site)
 {
-    bool is_local = allocation_site_at(site)->trust[0] & REQUEST_LOCAL;
+    bool is_local = allocation_site_at(site)->trust.value & CONTEXT_HEAP;
     return allocate_in_region(thread, node_class, 0, is_local ? REGION_LOCAL : REGION_HEAP, site);
 }
 
@@ -66,7 +66,8 @@ void enter_frame(struct thread *thread, union scoped_frame *frame)
 {
     const struct scope_site *site =
         scope_site_create(&(struct site_list){0}, "a test", MARKS_PER_FRAME);
-    frame->record = (struct scope_record){thread->scopes, site->open_marks, site->address};
+    frame->record =
+        (struct scope_record){thread->scopes, site->open_marks.value, (uint32_t)(uintptr_t)site};
     thread->scopes = &frame->record;
     for (int i = 0; i < MARKS_PER_FRAME; i++)
         open_scope(thread, i);

@@ -220,9 +220,9 @@ Test(local_heap, a_site_that_keeps_escaping_goes_to_the_heap)
         rewind_scope(thread, 0);
     }
     const struct allocation_site *site = allocation_site_at(guilty);
-    cr_assert_not(site->trust[0] & REQUEST_LOCAL);
+    cr_assert_not(site->trust.value & CONTEXT_HEAP);
     cr_assert_eq(site->lost_bytes, site->escapes * 2 * NODE_SIZE);
-    cr_assert(allocation_site_at(bystander)->trust[0] & REQUEST_LOCAL);
+    cr_assert(allocation_site_at(bystander)->trust.value & CONTEXT_HEAP);
 }
 
 /* Allocates `count` objects, each in a scope of its own, and lets one in `period` escape. */
@@ -262,20 +262,20 @@ Test(local_heap, a_scope_that_is_always_pinned_closes_until_bytes_are_lost)
     open_scope(thread, 1);
     for (int i = 0; i <= SCOPE_PATIENCE; i++)
         store_reference(thread, owner, NODE_LEFT, local_node());
-    cr_assert_eq(site->open_marks, 1);
+    cr_assert_eq(site->open_marks.value, 1);
     cr_assert_eq(outer.record.mark_count, 1);
     for (size_t bytes = 0; bytes < 2 * MEGABYTE; bytes += NODE_SIZE)
         local_node();
-    cr_assert_eq(site->open_marks, MARKS_PER_FRAME);
+    cr_assert_eq(site->open_marks.value, MARKS_PER_FRAME);
 }
 
 Test(local_heap, a_site_that_has_mended_its_ways_is_tried_again)
 {
     uint32_t number = allocation_site_create(&(struct site_list){0}, "reformed");
     escape_now_and_then(number, 100, 1);
-    cr_assert_not(allocation_site_at(number)->trust[0] & REQUEST_LOCAL);
+    cr_assert_not(allocation_site_at(number)->trust.value & CONTEXT_HEAP);
     escape_now_and_then(number, 100000, INT32_MAX);
-    cr_assert(allocation_site_at(number)->trust[0] & REQUEST_LOCAL);
+    cr_assert(allocation_site_at(number)->trust.value & CONTEXT_HEAP);
 }
 
 /* Runs `action` in a child process, which must abort and say all of `expected`. */

@@ -1,6 +1,7 @@
 /* Spares the stores that fill a new object their barriers, and the allocation the zeroing of what
  * they fill. It runs after placement and all code motion: see vm/mm/local_heap.h for the rules. */
 #include "jit/optimizing/passes.h"
+#include "vm/mm/allocation_site.h"
 
 enum {
     WORD_SIZE = 4,
@@ -9,10 +10,9 @@ enum {
     SMALL_ARRAY_LENGTH = 16
 };
 
-static bool is_in_region(const struct node *allocation, enum region region)
+static bool is_sure_to_ask(const struct node *allocation, int64_t request)
 {
-    return is_constant(allocation->inputs[0]) &&
-           allocation->inputs[0]->integer == (int64_t)(region * sizeof(struct allocation_buffer));
+    return is_constant(allocation->inputs[0]) && allocation->inputs[0]->integer == request;
 }
 
 /* Nothing outside the local heap points into it. */
@@ -25,7 +25,7 @@ static bool is_never_local(const struct node *value, int depth)
         value->operation == OP_LOAD_HANDLE)
         return value->operation != OP_LOAD_HANDLE || value->flags & NODE_IMMUTABLE;
     if (is_allocation(value))
-        return is_in_region(value, REGION_HEAP);
+        return is_sure_to_ask(value, REQUEST_HEAP);
     bool is_load = value->operation == OP_LOAD_FIELD || value->operation == OP_LOAD_ELEMENT;
     return is_load && depth < MAX_DEPTH && is_never_local(value->inputs[0], depth + 1);
 }
@@ -65,8 +65,8 @@ static void trim(struct node *object)
         if (offset > 0 && size >= WORD_SIZE && offset + size <= (int64_t)WORD_SIZE * MASK_WORDS)
             object->unzeroed_words |= (size == WORD_SIZE ? 1U : 3U) << offset / WORD_SIZE;
         if (offset && node->memory_type == JAVA_REFERENCE)
-            node->flags |=
-                NODE_NO_CARD | (is_in_region(object, REGION_LOCAL) ? NODE_NO_LOCAL_CHECK : 0);
+            node->flags |= NODE_NO_CARD |
+                           (is_sure_to_ask(object, REQUEST_PROVED_LOCAL) ? NODE_NO_LOCAL_CHECK : 0);
     }
 }
 

@@ -140,6 +140,8 @@ static void put_to_use(struct compiled_code *code, struct compilation *compilati
     VECTOR_FOR_EACH(slot, &compilation->roots)
         code->roots[code->root_count++] = *slot;
     compilation->roots.count = 0;
+    VECTOR_FOR_EACH(use, &compilation->dial_uses)
+        use->dial->copy = (uint8_t *)code->entry + use->offset;
     code->allocation_sites = compilation->allocation_sites;
     compilation->allocation_sites = (struct site_list){0};
     struct method_record *record = method_record_of(code->method);

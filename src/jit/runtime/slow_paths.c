@@ -20,9 +20,10 @@ struct object *compiled_allocate(struct thread *thread, uint64_t header, int32_t
 {
     struct object wanted = {(uint32_t)header, (uint32_t)(header >> 32)};
     struct class *class = object_class(&wanted);
-    enum region buffer = region / sizeof(struct allocation_buffer);
+    uint32_t trust = allocation_site_of(&wanted)->trust.value;
+    enum region buffer = region & (trust | REQUEST_PROVED_LOCAL) ? REGION_LOCAL : REGION_HEAP;
     struct object *object = allocate_in_region(thread, class, length, buffer, wanted.identity >> 1);
-    if (object && buffer == REGION_LOCAL && class->layout != LAYOUT_PRIMITIVE_ARRAY &&
+    if (object && region == REQUEST_PROVED_LOCAL && class->layout != LAYOUT_PRIMITIVE_ARRAY &&
         !local_heap_contains(thread, object))
         local_heap_give_up(thread);
     return object;

@@ -1,6 +1,7 @@
 /* Allocation: bump a buffer's top, then write the header and zero the rest of the dirty memory. */
 #include "base/options.h"
 #include "jit/x86_64/emission.h"
+#include "vm/mm/allocation_site.h"
 
 enum {
     WORD_SIZE = 4, /* As unzeroed_words counts. */
@@ -152,6 +153,33 @@ static void emit_bump(struct assembler *out, const struct instruction *self, enu
     emit_move(out, 8, top, SCRATCH);
 }
 
+/* A branch is predicted, where an indexed buffer would make each allocation wait. */
+static void emit_bump_by_trust(struct assembler *out, const struct instruction *self,
+                               struct place context, label slow)
+{
+    struct dial *trust = &allocation_site_at(self->node->allocation->site)->trust;
+    label heap = label_create(out), done = label_create(out);
+    if (context.kind == PLACE_IMMEDIATE) {
+        emit_move(out, 4, SCRATCH, context);
+        context = SCRATCH;
+    }
+    emit_binary(out, X_TEST, 1, context, immediate(trust->value));
+    connect_dial(out, trust, 1);
+    emit_jump_if(out, CC_EQUAL, heap);
+    emit_bump(out, self, REGION_LOCAL, slow);
+    /* In a loop a taken branch costs most, and elsewhere a distant line of code. */
+    bool is_apart = self->node->block->loop;
+    if (is_apart)
+        enter_section(out, SECTION_SLOW);
+    else
+        emit_jump(out, done);
+    label_bind(out, heap);
+    emit_bump(out, self, REGION_HEAP, slow);
+    if (is_apart)
+        end_slow_path(out, done);
+    label_bind(out, done);
+}
+
 static void emit_allocation(struct assembler *out, const struct instruction *self)
 {
     int object = result_register(self);
@@ -161,20 +189,12 @@ static void emit_allocation(struct assembler *out, const struct instruction *sel
     label_bind(out, slow);
     emit_slow_allocation(out, self);
     end_slow_path(out, done);
-    if (options.escape_oracle) { /* It must see every object. */
+    if (options.escape_oracle) /* It must see every object. */
         emit_jump(out, slow);
-    } else if (region.kind == PLACE_IMMEDIATE) {
-        emit_bump(out, self, region.number / (int)sizeof(struct allocation_buffer), slow);
-    } else {
-        /* A branch is predicted, where an indexed buffer would make each allocation wait. */
-        label bumped = label_create(out);
-        emit_binary(out, X_TEST, 4, region, region);
-        begin_slow_path(out, CC_EQUAL);
-        emit_bump(out, self, REGION_HEAP, slow);
-        end_slow_path(out, bumped);
-        emit_bump(out, self, REGION_LOCAL, slow);
-        label_bind(out, bumped);
-    }
+    else if (region.kind == PLACE_IMMEDIATE && region.number >= 0)
+        emit_bump(out, self, region.number == REQUEST_HEAP ? REGION_HEAP : REGION_LOCAL, slow);
+    else
+        emit_bump_by_trust(out, self, region, slow);
     if (zeroes_by_loop(self->node))
         emit_zeroing_loop(out, self);
     else
@@ -191,7 +211,7 @@ static void emit_allocation(struct assembler *out, const struct instruction *sel
 void select_allocation(struct selection *selection, struct node *node)
 {
     add_instruction(selection, emit_allocation, 0)->temporary_count = zeroes_by_loop(node);
-    use_register_or_immediate(selection, node->inputs[REGION_INPUT]);
+    use_anywhere(selection, node->inputs[REGION_INPUT]);
     if (is_array(node) && fixed_size(node))
         use_anywhere(selection, node->inputs[LENGTH_INPUT]);
     else if (is_array(node))

@@ -22,9 +22,16 @@ struct emitter {
     bool has_frame;
     int32_t scope_record; /* From the frame pointer. */
     VECTOR(struct pending_site) sites;
+    VECTOR(struct pending_dial) dials;
     /* A parallel move in the making. */
     VECTOR(struct transfer) transfers;
     VECTOR(struct constant_transfer) constant_transfers;
+};
+
+struct pending_dial {
+    struct dial *dial;
+    label end;
+    uint32_t size; /* Of the immediate that ends there, whose first byte is the dial's copy. */
 };
 
 struct pending_site {
@@ -134,3 +141,9 @@ bool sets_flags_by_result(const struct instruction *instruction);
 void emit_extension(struct assembler *out, enum java_type type, int target, struct place source);
 /* From the memory that holds an object's `type`. */
 void emit_class_load(struct assembler *out, int target, struct place type_word);
+
+/* The instruction just emitted ends in an immediate of `size` bytes, whose first is the dial's. */
+static inline void connect_dial(struct assembler *out, struct dial *dial, uint32_t size)
+{
+    VECTOR_PUSH(out->arena, &emitter_of(out)->dials, {dial, label_here(out), size});
+}

@@ -109,6 +109,9 @@ static void emit_method(struct emitter *emitter, const struct selection *selecti
     compilation->instruction_size = out->sections[SECTION_DATA].start;
     VECTOR_FOR_EACH(site, &emitter->sites)
         record_site(emitter, site);
+    VECTOR_FOR_EACH(pending, &emitter->dials)
+        VECTOR_PUSH(&compilation->arena, &compilation->dial_uses,
+                    {pending->dial, label_offset(out, pending->end) - pending->size});
 }
 
 void generate_code(struct compilation *compilation)

@@ -18,9 +18,9 @@ static void emit_word_copy(struct assembler *out, struct place target, struct pl
     emit_move(out, 8, target, SCRATCH);
 }
 
-static struct place open_marks_of_site(struct assembler *out)
+static struct scope_site *site_of(struct assembler *out)
 {
-    return absolute(&emitter_of(out)->code->graph->scope_site->open_marks);
+    return emitter_of(out)->code->graph->scope_site;
 }
 
 /* With the top in r11. */
@@ -46,7 +46,10 @@ static void emit_scopes_enter(struct assembler *out)
     label done = label_create(out);
     emit_word_copy(out, RECORD_FIELD(out, outer), THREAD_FIELD(scopes));
     /* The count and the site, in one move. */
-    emit_word_copy(out, RECORD_FIELD(out, mark_count), open_marks_of_site(out));
+    emit_load_integer(out, SCRATCH_REGISTER,
+                      (intptr_t)site_of(out) << 32 | site_of(out)->mark_count);
+    connect_dial(out, &site_of(out)->open_marks, 8);
+    emit_move(out, 8, RECORD_FIELD(out, mark_count), SCRATCH);
     emit(out, X_TEST, 4, SCRATCH_REGISTER, SCRATCH);
     emit_jump_if(out, CC_EQUAL, done);
     emit_linking(out);
@@ -63,7 +66,7 @@ static void emit_use_check(struct assembler *out, int32_t index, label done)
         return;
     }
     begin_slow_path(out, CC_NOT_ABOVE);
-    emit_move(out, 4, SCRATCH, open_marks_of_site(out));
+    emit(out, X_MOVZX_BYTE, 4, SCRATCH_REGISTER, absolute(&site_of(out)->open_marks.value));
     emit_binary(out, X_CMP, 4, SCRATCH, immediate(index));
     emit_jump_if(out, CC_NOT_ABOVE, done);
     emit_move(out, 4, RECORD_FIELD(out, mark_count), SCRATCH);
@@ -139,21 +142,36 @@ void select_scope_rewind(struct selection *selection, struct node *node)
 }
 
 /* By branches, so that the allocation which follows does not wait for the owner to be loaded. */
-static void emit_owner_region(struct assembler *out, const struct instruction *self)
+static void emit_owner_context(struct assembler *out, const struct instruction *self)
 {
     struct place object = input_place(out, self, 0);
     label done = label_create(out);
-    emit_clear(out, result_register(self));
+    emit_load_integer(out, result_register(self), (uint32_t)CONTEXT_HEAP);
     emit_binary(out, X_CMP, 8, object, THREAD_FIELD(local_floor));
     emit_jump_if(out, CC_BELOW, done);
     emit_binary(out, X_CMP, 8, object, LOCAL_TOP);
     emit_jump_if(out, CC_NOT_BELOW, done);
-    emit_load_integer(out, result_register(self), REGION_LOCAL * sizeof(struct allocation_buffer));
+    emit_load_integer(out, result_register(self), (uint32_t)CONTEXT_LOCAL);
     label_bind(out, done);
 }
 
-void select_owner_region(struct selection *selection, struct node *node)
+void select_owner_context(struct selection *selection, struct node *node)
 {
-    add_instruction(selection, emit_owner_region, 0);
+    add_instruction(selection, emit_owner_context, 0);
     use_register(selection, node->inputs[0]);
+}
+
+static void emit_trial_request(struct assembler *out, const struct instruction *self)
+{
+    struct dial *trust = &allocation_site_at((uint32_t)self->node->integer)->trust;
+    emit_load_integer(out, result_register(self),
+                      self->node->integer << REQUEST_SITE_SHIFT | trust->value);
+    connect_dial(out, trust, 4);
+    emit_binary(out, X_AND, 4, result_place(self), input_place(out, self, 0));
+}
+
+void select_trial_request(struct selection *selection, struct node *node)
+{
+    add_instruction(selection, emit_trial_request, 0);
+    use_anywhere(selection, node->inputs[0]);
 }

@@ -38,3 +38,4 @@ libwinnow_a_SOURCES += src/vm/mm/scope_site.c
 libwinnow_a_SOURCES += src/vm/mm/scope_site.h
 libwinnow_a_SOURCES += src/vm/mm/reach.c
 libwinnow_a_SOURCES += src/vm/mm/reach.h
+libwinnow_a_SOURCES += src/vm/mm/dial.h

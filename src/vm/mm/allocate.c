@@ -151,7 +151,7 @@ struct object *allocate_old(struct thread *thread, struct class *class, size_t s
 
 static struct request decode_request(uint32_t request)
 {
-    return (struct request){.region = request & REQUEST_LOCAL ? REGION_LOCAL : REGION_HEAP,
+    return (struct request){.region = request & REQUEST_REGION_MASK ? REGION_LOCAL : REGION_HEAP,
                             .site = request >> REQUEST_SITE_SHIFT};
 }
 

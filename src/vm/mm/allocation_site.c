@@ -11,18 +11,12 @@ enum {
     PAGE_COUNT = SITE_LIMIT / SITES_PER_PAGE /* A million sites take 64 MB. */
 };
 
-struct page {
-    enum trust trusts[SITES_PER_PAGE];
-    struct allocation_site sites[SITES_PER_PAGE];
-};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct page *pages[PAGE_COUNT];
+static struct allocation_site *pages[PAGE_COUNT];
 static _Atomic uint64_t hashed_sites[REMEMBERED_HASHES]; /* The identity, and above it the site. */
 static uint32_t next_number = 1;
 static struct site_list released;
-static struct allocation_site runtime_site = {"the interpreter or the runtime",
-                                              .trust = &(enum trust){TRUST_NEVER}};
+static struct allocation_site runtime_site = {.description = "the interpreter or the runtime"};
 
 static bool has_room_for(uint32_t number)
 {
@@ -30,7 +24,7 @@ static bool has_room_for(uint32_t number)
     if (page == PAGE_COUNT)
         return false;
     if (!pages[page])
-        pages[page] = low_memory_allocate(sizeof(struct page));
+        pages[page] = low_memory_allocate(SITES_PER_PAGE * sizeof(struct allocation_site));
     return pages[page];
 }
 
@@ -44,8 +38,6 @@ static uint32_t take_first(struct site_list *list)
 static void put_first(struct site_list *list, uint32_t number, struct allocation_site contents)
 {
     contents.next = list->first;
-    contents.trust = &pages[number / SITES_PER_PAGE]->trusts[number % SITES_PER_PAGE];
-    *contents.trust = contents.first_trust;
     *allocation_site_at(number) = contents;
     list->first = number;
 }
@@ -59,7 +51,7 @@ uint32_t allocation_site_create(struct site_list *owner, const char *description
     if (number)
         put_first(owner, number,
                   (struct allocation_site){.description = duplicate_text(description),
-
+                                           .trust = {TRUST_ALWAYS},
                                            .first_trust = TRUST_ALWAYS});
     pthread_mutex_unlock(&lock);
     return number;
@@ -67,6 +59,8 @@ uint32_t allocation_site_create(struct site_list *owner, const char *description
 
 void allocation_sites_release(struct site_list *owner)
 {
+    for (uint32_t number = owner->first; number; number = allocation_site_at(number)->next)
+        allocation_site_at(number)->trust.copy = NULL;
     if (options.escape_report || options.print_allocation_sites || options.verify_escapes)
         return;
     pthread_mutex_lock(&lock);
@@ -88,7 +82,7 @@ uint32_t allocation_site_count(void)
 struct allocation_site *allocation_site_at(uint32_t number)
 {
     number %= SITE_LIMIT;
-    return number ? &pages[number / SITES_PER_PAGE]->sites[number % SITES_PER_PAGE] : &runtime_site;
+    return number ? &pages[number / SITES_PER_PAGE][number % SITES_PER_PAGE] : &runtime_site;
 }
 
 static _Atomic uint64_t *slot_of_hash(uint32_t identity)

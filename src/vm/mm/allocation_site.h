@@ -5,36 +5,38 @@
  * blur the feedback. Options that tell of sites keep them all. */
 #pragma once
 
+#include "vm/mm/dial.h"
 #include "vm/thread.h"
 
-/* A request says where to allocate, and on whose word: its low byte is the offset of a buffer
- * within thread->buffers, and above that is the number of the site to blame. 0 asks for the heap.
- */
-enum {
-    REQUEST_LOCAL = REGION_LOCAL * sizeof(struct allocation_buffer),
-    REQUEST_REGION_MASK = 0xff,
-    REQUEST_SITE_SHIFT = 8,
-    SITE_LIMIT = 1 << 20, /* The header's bits above a site's number are the report's. */
-};
-
-/* How far a site on trial is trusted. Its code works out a context, which is a buffer's offset:
- * where the likely owner lies, or where the caller wants its result. It then allocates in the
- * buffer at `trust >> context & REQUEST_LOCAL`. */
+/* How far a site on trial is trusted. */
 enum trust {
     TRUST_NEVER = 0,
-    TRUST_IN_LOCAL_CONTEXT = REQUEST_LOCAL << REQUEST_LOCAL,
-    TRUST_ALWAYS = TRUST_IN_LOCAL_CONTEXT | REQUEST_LOCAL,
+    TRUST_IN_LOCAL_CONTEXT = 2,
+    TRUST_ALWAYS = 3,
+};
+
+/* A request says where to allocate, and on whose word. It asks for the local heap unless its low
+ * byte is 0, and above that byte is the number of the site to blame.
+ *
+ * A site on trial asks for `(number << REQUEST_SITE_SHIFT | trust) & context`. The context tells
+ * where the likely owner lies, or where the caller wants its result. */
+enum {
+    REQUEST_HEAP = 0,
+    REQUEST_PROVED_LOCAL = 0x80, /* No trust can overrule it. */
+    REQUEST_REGION_MASK = 0xff,
+    REQUEST_SITE_SHIFT = 8,
+    CONTEXT_HEAP = ~REQUEST_REGION_MASK | (TRUST_ALWAYS ^ TRUST_IN_LOCAL_CONTEXT),
+    CONTEXT_LOCAL = ~REQUEST_REGION_MASK | TRUST_ALWAYS,
+    SITE_LIMIT = 1 << 20, /* The header's bits above a site's number are the report's. */
 };
 
 /* Below 2 GB. Threads race to update it, which may only blur the feedback. */
 struct allocation_site {
     const char *description; /* "new Point at Shape.java:12 in Shape::area" */
-    /* Code that allocates on trial reads it each time, so feedback needs no recompilation. Those of
-     * neighbouring sites lie together, to spare the cache. */
-    enum trust *trust;
-    enum trust first_trust; /* What the compiler thought. */
-    uint32_t checks;        /* Times that -XX:+VerifyEscapes could have traced for it. */
-    uint32_t next;          /* In its list. */
+    struct dial trust;       /* So feedback needs no recompilation. */
+
+    uint32_t checks; /* Times that -XX:+VerifyEscapes could have traced for it. */
+    uint32_t next;   /* In its list. */
     /* The rest is the feedback's. */
     uint64_t lost_bytes;       /* What its escapes have kept from being rewound. */
     uint64_t heap_bytes;       /* What it has allocated on the heap, estimated from samples. */
@@ -42,7 +44,8 @@ struct allocation_site {
     uint32_t debt, debt_count; /* The cost and number of its escapes since it was last judged. */
     uint32_t escapes;
     uint8_t acquittals, convictions;
-    bool is_busy; /* Sampled on the heap since the last amnesty. */
+    uint8_t first_trust; /* What the compiler thought. */
+    bool is_busy;        /* Sampled on the heap since the last amnesty. */
 };
 
 /* The sites of one piece of code. A zeroed list is empty. */

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 enum {
-    ESCAPE_COST = 256, /* The time of the barrier's slow path, as bytes. */
+    ESCAPE_COST = 1024, /* The time of the barrier's slow path, as bytes. */
     FIRST_DEBT_LIMIT = 2048,
     MAX_DOUBLINGS = 14,
     STAKE_IN_ESCAPES = 4, /* The lead, in average escapes, that decides an audit. */
@@ -45,7 +45,8 @@ static void judge(struct audit *audit, bool is_guilty)
 {
     struct allocation_site *site = audit->suspect;
     if (is_guilty) {
-        *site->trust = *site->trust == TRUST_ALWAYS ? TRUST_IN_LOCAL_CONTEXT : TRUST_NEVER;
+        dial_turn(&site->trust,
+                  site->trust.value == TRUST_ALWAYS ? TRUST_IN_LOCAL_CONTEXT : TRUST_NEVER);
         site->retry_at = site->heap_bytes + ((uint64_t)site->debt << site->convictions);
         site->acquittals = 0;
     }
@@ -69,7 +70,7 @@ void feedback_note_escape(struct thread *thread, const struct object *value, siz
     struct audit *audit = &thread->audit;
     site->lost_bytes += lost_bytes;
     site->escapes++;
-    if (*site->trust == TRUST_NEVER)
+    if (site->trust.value == TRUST_NEVER)
         return;
     uint32_t cost = (uint32_t)lost_bytes + ESCAPE_COST;
     uint32_t debt = site->debt += cost, count = ++site->debt_count;
@@ -95,7 +96,7 @@ static void grant_amnesty_if_due(size_t bytes)
     for (uint32_t i = 1, count = allocation_site_count(); i < count; i++) {
         struct allocation_site *site = allocation_site_at(i);
         if (site->is_busy)
-            *site->trust |= site->first_trust;
+            dial_turn(&site->trust, site->trust.value | site->first_trust);
         site->is_busy = false;
     }
 }
@@ -108,10 +109,9 @@ void feedback_note_heap_bytes(const struct object *sample, size_t bytes)
         return;
     site->is_busy = true;
     if (site != allocation_site_at(0) && site->heap_bytes >= site->retry_at + FIRST_RETRY_BYTES) {
-        if (*site->trust == TRUST_NEVER)
-            *site->trust = TRUST_IN_LOCAL_CONTEXT;
-        else
-            *site->trust = options.place_on_trial ? TRUST_ALWAYS : site->first_trust;
+        dial_turn(&site->trust, site->trust.value == TRUST_NEVER ? TRUST_IN_LOCAL_CONTEXT
+                                : options.place_on_trial         ? TRUST_ALWAYS
+                                                                 : site->first_trust);
         site->retry_at = site->heap_bytes;
     }
     grant_amnesty_if_due(bytes);

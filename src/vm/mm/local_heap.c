@@ -22,7 +22,8 @@ static inline WITHOUT_VECTORS void wear_patience(struct scope_record *record, ui
 {
     struct scope_site *site = SCOPE_SITE_OF(record);
     if (first < record->mark_count && --site->patience < 0) {
-        site->open_marks = record->mark_count = first;
+        record->mark_count = first;
+        dial_turn(&site->open_marks, (uint8_t)first);
         site->patience = SCOPE_PATIENCE;
     }
 }

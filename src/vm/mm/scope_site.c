@@ -6,7 +6,7 @@
 
 enum {
     MAX_DOUBLINGS = 6,
-    TOLERATED_LOSS = 512 * KILOBYTE,
+    TOLERATED_LOSS = 2 * MEGABYTE,
     BATCH_SIZE = 128,
 };
 
@@ -16,7 +16,7 @@ static struct scope_site *spare_sites;
 
 static void open_all_marks(struct scope_site *site)
 {
-    site->open_marks = site->mark_count;
+    dial_turn(&site->open_marks, site->mark_count);
     site->patience = options.close_pinned_scopes ? SCOPE_PATIENCE << site->doublings : INT32_MAX;
 }
 
@@ -39,10 +39,8 @@ struct scope_site *scope_site_create(struct site_list *owner, const char *descri
         add_spare_batch();
     struct scope_site *site = spare_sites;
     spare_sites = site->next_in_list;
-    *site = (struct scope_site){.address = (uint32_t)(uintptr_t)site,
-                                .mark_count = mark_count,
-                                .name = name,
-                                .next = site->next};
+    *site =
+        (struct scope_site){.mark_count = (uint8_t)mark_count, .name = name, .next = site->next};
     open_all_marks(site);
     LL_PREPEND2(owner->scopes, site, next_in_list);
     pthread_mutex_unlock(&lock);
@@ -52,6 +50,8 @@ struct scope_site *scope_site_create(struct site_list *owner, const char *descri
 void site_list_release(struct site_list *owner)
 {
     allocation_sites_release(owner);
+    for (struct scope_site *site = owner->scopes; site; site = site->next_in_list)
+        site->open_marks.copy = NULL;
     pthread_mutex_lock(&lock);
     LL_CONCAT2(owner->scopes, spare_sites, next_in_list);
     spare_sites = owner->scopes;
@@ -66,7 +66,7 @@ void scope_sites_note_loss(size_t lost_bytes, bool is_overflow)
         return;
     total = 0;
     for (struct scope_site *site = all_sites; site; site = site->next) {
-        if (site->open_marks == site->mark_count)
+        if (site->open_marks.value == site->mark_count)
             continue;
         if (is_overflow && site->doublings < MAX_DOUBLINGS)
             site->doublings++;

@@ -14,11 +14,8 @@ enum {
 /* Below 2 GB, and reused but never freed. Threads race to update it, which may only blur the
  * feedback. */
 struct scope_site {
-    /* A frame copies these two to its scope_record in one move. */
-    uint32_t open_marks; /* The outermost so many are in use. */
-    uint32_t address;    /* Its own. */
-
-    uint32_t mark_count;
+    struct dial open_marks; /* The outermost so many are in use. */
+    uint8_t mark_count;
     int32_t patience; /* The raises that it will yet bear. */
     uint8_t doublings;
     uint32_t name; /* An allocation site, for VerifyEscapes. */

@@ -23,7 +23,7 @@ static const float LEAST_FRESH_SHARE = 0.01F;
 struct placer {
     struct graph *graph;
     struct analysis *analysis;
-    struct node *callers_request, *callers_region, *parameter_region; /* Made on first use. */
+    struct node *callers_request, *context; /* Made on first use. */
     struct garbage_estimate garbage;
 };
 
@@ -104,53 +104,53 @@ static struct node *callers_request(struct placer *placer)
     return placer->callers_request;
 }
 
-static struct node *callers_region(struct placer *placer)
+static struct node *context_of_request(struct placer *placer)
 {
+    _Static_assert(TRUST_IN_LOCAL_CONTEXT == 2, "either bit of a request must set that one");
     struct graph *graph = placer->graph;
-    if (!placer->callers_region)
-        placer->callers_region =
-            combine(graph, after_definitions(graph->entry), OP_AND, callers_request(placer),
-                    int_constant(graph, REQUEST_REGION_MASK));
-    return placer->callers_region;
+    struct node *request = callers_request(placer), *next = after_definitions(graph->entry);
+    struct node *bits =
+        combine(graph, next, OP_OR, request, combine(graph, next, OP_ADD, request, request));
+    return combine(graph, next, OP_OR, bits, int_constant(graph, CONTEXT_HEAP));
 }
 
 /* What best tells this method's callers apart, for a site with no likely owner: where they want the
- * result, or else where the first parameter lies. Null if there is neither. */
+ * result, or else where the first parameter lies. */
 static struct node *method_context(struct placer *placer)
 {
     struct graph *graph = placer->graph;
-    if (!options.split_trials || graph->compilation->entry_bci != METHOD_ENTRY)
-        return NULL;
-    if (graph->signature->result == JAVA_REFERENCE)
-        return callers_region(placer);
-    for (struct node *node = graph->entry->first; node && !placer->parameter_region;
-         node = node->next) {
-        if (node->operation == OP_PARAMETER && node->type == JAVA_REFERENCE)
-            placer->parameter_region = insert(after_definitions(graph->entry),
-                                              NODE(graph, OP_OWNER_REGION, JAVA_INT, node));
+    if (options.split_trials && graph->compilation->entry_bci == METHOD_ENTRY) {
+        if (graph->signature->result == JAVA_REFERENCE)
+            return context_of_request(placer);
+        for (struct node *node = graph->entry->first; node; node = node->next) {
+            if (node->operation == OP_PARAMETER && node->type == JAVA_REFERENCE)
+                return insert(after_definitions(graph->entry),
+                              NODE(graph, OP_OWNER_CONTEXT, JAVA_INT, node));
+        }
     }
-    return placer->parameter_region;
+    return int_constant(graph, CONTEXT_HEAP);
 }
 
-/* The region that feedback chooses for `site` each time that `node` runs: see enum trust. */
-static struct node *region_on_trial(struct placer *placer, struct node *node, uint32_t number,
-                                    struct node *owner)
+/* An owner does not move between the regions often enough to be worth asking again nearby. */
+static struct node *owner_context(struct placer *placer, struct node *node, struct node *owner)
 {
-    struct graph *graph = placer->graph;
+    for (struct node *earlier = node->previous; earlier && !(node_effects(earlier) & CLOBBERS);
+         earlier = earlier->previous) {
+        if (earlier->operation == OP_OWNER_CONTEXT && earlier->inputs[0] == owner)
+            return earlier;
+    }
+    return insert(node, NODE(placer->graph, OP_OWNER_CONTEXT, JAVA_INT, owner));
+}
+
+/* Also sets how far the site is trusted at first. */
+static struct node *trial_context(struct placer *placer, struct node *node, uint32_t number,
+                                  struct node *owner)
+{
+    if (!owner)
+        return placer->context = placer->context ?: method_context(placer);
     struct allocation_site *site = allocation_site_at(number);
-    struct node *context = owner ? insert(node, NODE(graph, OP_OWNER_REGION, JAVA_INT, owner))
-                                 : method_context(placer);
-    if (owner)
-        *site->trust = site->first_trust = TRUST_IN_LOCAL_CONTEXT;
-    struct node *trust =
-        insert(node, NODE(graph, OP_LOAD_RAW, JAVA_INT, constant_of(graph, JAVA_REFERENCE, 0),
-                          address_constant(graph, site->trust)));
-    trust->memory_type = context ? JAVA_INT : JAVA_BYTE;
-    if (!context)
-        return trust;
-    return combine(graph, node, OP_AND,
-                   combine(graph, node, OP_SHIFT_RIGHT_UNSIGNED, trust, context),
-                   int_constant(graph, REQUEST_LOCAL));
+    site->trust.value = site->first_trust = TRUST_IN_LOCAL_CONTEXT;
+    return owner_context(placer, node, owner);
 }
 
 static void stamp_with_callers_site(struct placer *placer, struct node *object)
@@ -203,15 +203,15 @@ static void place_allocation(struct placer *placer, struct node *node)
         arena_copy(graph->arena, node->allocation, sizeof(struct allocation));
     allocation->site =
         create_site(graph, "new", class_external_name(allocation->class), allocation->position);
-    if (choice.placement == PLACE_HEAP)
+    if (choice.placement == PLACE_HEAP || !allocation->site)
         return;
     if (choice.placement == PLACE_LOCAL) {
-        node->inputs[0] = int_constant(graph, REQUEST_LOCAL);
+        node->inputs[0] = int_constant(graph, REQUEST_PROVED_LOCAL);
     } else if (choice.placement == PLACE_WITH_RESULT) {
-        node->inputs[0] = callers_region(placer);
+        node->inputs[0] = callers_request(placer);
         stamp_with_callers_site(placer, node);
     } else {
-        node->inputs[0] = region_on_trial(placer, node, allocation->site, choice.owner);
+        node->inputs[0] = trial_context(placer, node, allocation->site, choice.owner);
     }
     expect_garbage(&placer->garbage, placer->analysis, node, (float)expected_size(node));
 }
@@ -248,8 +248,12 @@ static struct node *request_for_result(struct placer *placer, struct node *call)
         return callers_request(placer);
     expect_garbage(&placer->garbage, placer->analysis, call, size);
     uint32_t site = create_site(placer->graph, "the result of", callee_name(call), call->position);
-    return combine(placer->graph, call, OP_OR, region_on_trial(placer, call, site, choice.owner),
-                   int_constant(placer->graph, (int32_t)(site << REQUEST_SITE_SHIFT)));
+    if (!site)
+        return NULL;
+    struct node *request = NODE(placer->graph, OP_TRIAL_REQUEST, JAVA_INT,
+                                trial_context(placer, call, site, choice.owner));
+    request->integer = site;
+    return insert(call, request);
 }
 
 static void place_result(struct placer *placer, struct node *call)

@@ -10,7 +10,7 @@
 #include "vm/mm/scope_site.h"
 
 /* The expected bytes that pay for linking a record of marks, and for one rewind. */
-static const float METHOD_SCOPE_BYTES = 6, LOOP_SCOPE_BYTES = 0.25F;
+static const float METHOD_SCOPE_BYTES = 12, LOOP_SCOPE_BYTES = 0.25F;
 static const float LEFTOVER_BYTES = 1;
 
 void expect_garbage(struct garbage_estimate *garbage, const struct analysis *analysis,
@@ -89,7 +89,8 @@ static void add_method_scope(struct graph *graph)
 /* The header's poll has the state that a rewind needs under VerifyEscapes. */
 static bool deserves_scope(const struct loop *loop, float bytes)
 {
-    return options.use_loop_scopes && bytes >= LOOP_SCOPE_BYTES * loop->header->frequency &&
+    return options.use_loop_scopes && loop->depth < UINT8_MAX &&
+           bytes >= LOOP_SCOPE_BYTES * loop->header->frequency &&
            (!options.verify_escapes || after_definitions(loop->header)->operation == OP_POLL);
 }
 
