@@ -13,6 +13,7 @@
 
 #include "base/sparse_array.h"
 #include "vm/class.h"
+#include "vm/mm/allocation_site.h"
 #include <stdio.h>
 
 enum effect {

@@ -2,6 +2,7 @@
  */
 #include "jit/builder/builder.h"
 #include "jit/builder/parser.h"
+#include "jit/optimizing/escape/settings.h"
 #include <string.h>
 
 static struct node *emit_parameter(struct parser *parser, enum java_type type, uint32_t index)
@@ -90,6 +91,9 @@ struct graph *build_graph(struct compilation *compilation)
     enum level level = compilation->level;
     struct builder builder = {.compilation = compilation,
                               .optimizes = level == LEVEL_OPTIMIZED,
+                              .follows_objects = level == LEVEL_OPTIMIZED &&
+                                                 compilation->directive->do_escape_analysis &&
+                                                 !escape_settings->inlines_as_c2,
                               .profiles = level == LEVEL_PROFILING,
                               .counts = level == LEVEL_PROFILING || level == LEVEL_COUNTING};
     return build(&builder, compilation->method, compilation->entry_bci);

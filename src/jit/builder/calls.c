@@ -36,7 +36,7 @@ static void emit_call(struct parser *parser, struct invocation *invocation, stru
                                     CALL_FIRST_ARGUMENT + invocation->argument_count);
     node->call = call;
     node->inputs[CALL_TARGET] = target;
-    node->inputs[CALL_REGION] = int_constant(graph, REGION_HEAP);
+    node->inputs[CALL_REGION] = int_constant(graph, REQUEST_HEAP);
     memcpy(node->inputs + CALL_FIRST_ARGUMENT, invocation->arguments,
            invocation->argument_count * sizeof(struct node *));
     if (described) {
@@ -237,9 +237,9 @@ static void count_if_shared(struct parser *parser, const struct node *receiver,
                             const struct class_profile *profile)
 {
     struct builder *builder = parser->builder;
-    if (!options.split_shared_loops || !profile || !profile->classes[1] ||
-        builder->counts_shared_calls || builder->frequency < SHARED_LOOP_FREQUENCY ||
-        !comes_from_callers(receiver))
+    if (!builder->follows_objects || !options.split_shared_loops || !profile ||
+        !profile->classes[1] || builder->counts_shared_calls ||
+        builder->frequency < SHARED_LOOP_FREQUENCY || !comes_from_callers(receiver))
         return;
     builder->counts_shared_calls = true;
     for (const struct parser *each = parser; each; each = each->caller)

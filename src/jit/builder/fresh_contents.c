@@ -85,8 +85,8 @@ static bool search_block(struct search *search, const struct block *block)
 
 struct node *known_content(struct parser *parser, const struct node *load)
 {
-    if (!parser->builder->optimizes || !options.track_fresh_objects || !is_reachable(parser) ||
-        !is_fresh(load->inputs[0]) || load->flags & NODE_VOLATILE)
+    if (!parser->builder->follows_objects || !options.track_fresh_objects ||
+        !is_reachable(parser) || !is_fresh(load->inputs[0]) || load->flags & NODE_VOLATILE)
         return NULL;
     const struct node *store = sole_store(parser->builder, load);
     if (store && store->inputs[0] == load->inputs[0] && field_is_trusted_final(load->field) &&

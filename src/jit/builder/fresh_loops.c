@@ -61,7 +61,7 @@ bool walks_fresh_objects(struct parser *parser, const struct unrolling *unrollin
 {
     const struct region_block *header = parser->block;
     struct instruction first = instruction_at(parser, header->source->start);
-    if (!parser->builder->has_allocations || !options.track_fresh_objects ||
+    if (!parser->builder->follows_objects || !options.track_fresh_objects ||
         unrolling->count == MAX_ITERATIONS || parser->graph->node_count > NODE_BUDGET ||
         header->loop_size > MAX_LOOP_SIZE || !instruction_loads_local(&first) ||
         !bit_set_contains(header->loop_stores, first.index))

@@ -85,15 +85,15 @@ static struct decision decide_by_size(struct parser *parser, const struct invoca
         const char *refusal = c2_refusal_to_inline(parser, callee);
         return (struct decision){!refusal, refusal ?: "as C2 would"};
     }
-    bool for_allocation = builder->compilation->directive->do_escape_analysis &&
-                          options.inline_for_objects && serves_allocation(parser, invocation);
+    bool for_allocation = builder->follows_objects && options.inline_for_objects &&
+                          serves_allocation(parser, invocation);
     if (parser->depth >= (for_allocation || size <= TINY_SIZE ? MAX_DEPTH_FOR_OBJECTS : MAX_DEPTH))
         return (struct decision){false, "too deep"};
     if (size <= TINY_SIZE && nodes < FORCED_NODE_BUDGET)
         return (struct decision){true, "tiny"};
     if (builder->frequency < COLD_FREQUENCY)
         return (struct decision){false, "cold"};
-    if (size <= ALLOCATION_SIZE && nodes < SMALL_NODE_BUDGET &&
+    if (builder->follows_objects && size <= ALLOCATION_SIZE && nodes < SMALL_NODE_BUDGET &&
         settles_shared_loop(parser, invocation))
         return (struct decision){true, "its callers disagree"};
     uint32_t compiled_nodes = callee->record ? callee->record->optimized_node_count : 0;

@@ -165,7 +165,7 @@ struct node *emit_allocation(struct parser *parser, enum operation operation, st
     if (operation == OP_NEW_ARRAY)
         check(parser, (struct comparison){operand, IF_AT_LEAST, int_constant(graph, 0)},
               TRAP_NEGATIVE_LENGTH, operand, NULL);
-    struct node *inputs[] = {int_constant(graph, REGION_HEAP), operand};
+    struct node *inputs[] = {int_constant(graph, REQUEST_HEAP), operand};
     struct node *node = node_from(graph, operation, JAVA_REFERENCE, inputs, operand ? 2 : 1);
     node->allocation = ARENA_NEW(graph->arena, struct allocation);
     node->allocation->class = class;

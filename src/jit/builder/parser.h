@@ -17,7 +17,8 @@ struct builder {
     struct compilation *compilation;
     struct graph *graph;
     bool is_summary;
-    bool optimizes; /* Guesses from profiles, assumes, and inlines freely. */
+    bool optimizes;       /* Guesses from profiles, assumes, and inlines freely. */
+    bool follows_objects; /* Lets fresh objects lead the inlining. */
     bool profiles, counts, counts_shared_calls;
     bool has_allocations; /* That a later pass might remove. */
     float frequency;      /* Of the current block: an estimate that guides inlining. */

@@ -89,7 +89,7 @@ void compiled_poll(struct thread *thread);
 
 /* `header` is the object's first 8 bytes and `region` an IR region. The object comes zeroed. Stores
  * that initialize it at once may skip the barrier: its cards are dirty if it is old, and if it was
- * wanted in the local heap and is small but lies elsewhere, that heap has been given up. */
+ * proved local and is small but lies elsewhere, that heap has been given up. */
 struct object *compiled_allocate(struct thread *thread, uint64_t header, int32_t length,
                                  uint32_t region);
 /* `countdown` is a field of a method_record. The site's state tells the method and the loop. */

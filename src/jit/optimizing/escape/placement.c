@@ -23,7 +23,7 @@ static const float LEAST_FRESH_SHARE = 0.01F;
 struct placer {
     struct graph *graph;
     struct analysis *analysis;
-    struct node *callers_request, *context; /* Made on first use. */
+    struct node *callers_request, *last_context; /* Made on demand. */
     struct garbage_estimate garbage;
 };
 
@@ -104,11 +104,11 @@ static struct node *callers_request(struct placer *placer)
     return placer->callers_request;
 }
 
-static struct node *context_of_request(struct placer *placer)
+static struct node *context_of_request(struct placer *placer, struct node *next)
 {
     _Static_assert(TRUST_IN_LOCAL_CONTEXT == 2, "either bit of a request must set that one");
     struct graph *graph = placer->graph;
-    struct node *request = callers_request(placer), *next = after_definitions(graph->entry);
+    struct node *request = callers_request(placer);
     struct node *bits =
         combine(graph, next, OP_OR, request, combine(graph, next, OP_ADD, request, request));
     return combine(graph, next, OP_OR, bits, int_constant(graph, CONTEXT_HEAP));
@@ -116,19 +116,28 @@ static struct node *context_of_request(struct placer *placer)
 
 /* What best tells this method's callers apart, for a site with no likely owner: where they want the
  * result, or else where the first parameter lies. */
-static struct node *method_context(struct placer *placer)
+static struct node *method_context(struct placer *placer, struct node *next)
 {
     struct graph *graph = placer->graph;
     if (options.split_trials && graph->compilation->entry_bci == METHOD_ENTRY) {
         if (graph->signature->result == JAVA_REFERENCE)
-            return context_of_request(placer);
+            return context_of_request(placer, next);
         for (struct node *node = graph->entry->first; node; node = node->next) {
             if (node->operation == OP_PARAMETER && node->type == JAVA_REFERENCE)
-                return insert(after_definitions(graph->entry),
-                              NODE(graph, OP_OWNER_CONTEXT, JAVA_INT, node));
+                return insert(next, NODE(graph, OP_OWNER_CONTEXT, JAVA_INT, node));
         }
     }
     return int_constant(graph, CONTEXT_HEAP);
+}
+
+/* Worked out only on the paths that need it, but before any loop. */
+static struct node *context_at(struct placer *placer, struct node *node)
+{
+    struct node *last = placer->last_context;
+    if (last && (is_constant(last) || block_dominates(last->block, node->block)))
+        return last;
+    struct block *block = outside_loops(node->block);
+    return placer->last_context = method_context(placer, block == node->block ? node : block->last);
 }
 
 /* An owner does not move between the regions often enough to be worth asking again nearby. */
@@ -147,7 +156,7 @@ static struct node *trial_context(struct placer *placer, struct node *node, uint
                                   struct node *owner)
 {
     if (!owner)
-        return placer->context = placer->context ?: method_context(placer);
+        return context_at(placer, node);
     struct allocation_site *site = allocation_site_at(number);
     site->trust.value = site->first_trust = TRUST_IN_LOCAL_CONTEXT;
     return owner_context(placer, node, owner);

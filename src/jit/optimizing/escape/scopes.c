@@ -8,10 +8,25 @@
 #include "jit/optimizing/escape/scopes.h"
 #include "base/options.h"
 #include "vm/mm/scope_site.h"
+#include <math.h>
 
 /* The expected bytes that pay for linking a record of marks, and for one rewind. */
 static const float METHOD_SCOPE_BYTES = 12, LOOP_SCOPE_BYTES = 0.25F;
 static const float LEFTOVER_BYTES = 1;
+static const float RARE_FREQUENCY = 0.1F; /* A rarer scope still costs its code. */
+
+struct block *outside_loops(struct block *block)
+{
+    while (block->loop)
+        block = block->loop->header->predecessors.items[0];
+    return block;
+}
+
+static void add_source(struct garbage_estimate *garbage, struct block *block)
+{
+    garbage->source =
+        outside_loops(garbage->source ? common_dominator(garbage->source, block) : block);
+}
 
 void expect_garbage(struct garbage_estimate *garbage, const struct analysis *analysis,
                     struct node *node, float bytes)
@@ -19,17 +34,20 @@ void expect_garbage(struct garbage_estimate *garbage, const struct analysis *ana
     const struct loop *loop = node->block->loop;
     while (loop && is_kept_beyond(analysis, node, loop))
         loop = loop->outer;
-    if (loop)
-        garbage->in_loop[loop->header->index] += bytes * node->block->frequency;
-    else if (!is_kept_beyond(analysis, node, NULL))
-        garbage->in_method += bytes * node->block->frequency;
+    if (!loop && is_kept_beyond(analysis, node, NULL))
+        return;
+    *(loop ? &garbage->in_loop[loop->header->index] : &garbage->in_method) +=
+        bytes * node->block->frequency;
+    add_source(garbage, node->block);
 }
 
 void expect_leftovers(struct garbage_estimate *garbage, const struct node *call)
 {
-    const struct block *block = call->block;
-    if (block->loop)
-        garbage->in_loop[block->loop->header->index] += LEFTOVER_BYTES * block->frequency;
+    struct block *block = call->block;
+    if (!block->loop)
+        return;
+    garbage->in_loop[block->loop->header->index] += LEFTOVER_BYTES * block->frequency;
+    add_source(garbage, block);
 }
 
 static struct node *add_scope_operation(struct graph *graph, struct node *next,
@@ -46,7 +64,7 @@ struct node *after_definitions(const struct block *block)
 {
     struct node *node = block->first;
     while (node->operation == OP_PHI || node->operation == OP_PARAMETER ||
-           node->operation == OP_RESULT_REGION)
+           node->operation == OP_RESULT_REGION || node->operation == OP_EXCEPTION)
         node = node->next;
     return node;
 }
@@ -66,17 +84,32 @@ static void add_loop_scope(struct graph *graph, const struct loop *loop, uint32_
         graph->mark_count = mark + 1;
 }
 
-static void add_method_scope(struct graph *graph)
+/* The method's scope opens as late as it can, so that paths without garbage pay nothing. All that
+ * can follow the opening must be dominated by it, for each return to know whether to rewind. */
+static struct block *find_opening(struct graph *graph, struct block *source)
+{
+    bool *follows = ARENA_ARRAY(graph->arena, bool, graph->blocks.count);
+    follows[source->index] = true;
+    FOR_EACH_BLOCK(block, graph) {
+        VECTOR_FOR_EACH(predecessor, &block->predecessors)
+            follows[block->index] |= follows[(*predecessor)->index];
+        if (follows[block->index] && !block_dominates(source, block))
+            return find_opening(graph, outside_loops(common_dominator(source, block)));
+    }
+    return source;
+}
+
+static void add_method_scope(struct graph *graph, const struct block *opening)
 {
     const char *name =
         arena_format(graph->arena, "%s::%s", class_external_name(graph->method->holder),
                      graph->method->name->text);
     graph->scope_site =
         scope_site_create(&graph->compilation->allocation_sites, name, graph->mark_count);
-    add_scope_operation(graph, after_definitions(graph->entry), OP_SCOPES_ENTER, 0);
+    add_scope_operation(graph, after_definitions(opening), OP_SCOPES_ENTER, 0);
     FOR_EACH_BLOCK(block, graph) {
         struct node *end = block->last;
-        if (end->operation != OP_RETURN)
+        if (end->operation != OP_RETURN || !block_dominates(opening, block))
             continue;
         struct node *rewind = add_scope_operation(graph, end, OP_SCOPE_REWIND, 0);
         if (end->input_count && end->inputs[0]->type == JAVA_REFERENCE &&
@@ -109,7 +142,8 @@ void add_scopes(struct graph *graph, const struct garbage_estimate *garbage)
             garbage->in_loop[loop->outer->header->index] += left;
         total += loop->outer ? bytes - left : bytes;
     }
-    if (total < METHOD_SCOPE_BYTES)
+    const struct block *opening = garbage->source ? find_opening(graph, garbage->source) : NULL;
+    if (!opening || total < METHOD_SCOPE_BYTES * fmaxf(opening->frequency, RARE_FREQUENCY))
         return;
     graph->mark_count = 1;
     VECTOR_FOR_EACH(each, &graph->loops) {
@@ -120,5 +154,5 @@ void add_scopes(struct graph *graph, const struct garbage_estimate *garbage)
             mark += has_scope[loop->header->index];
         add_loop_scope(graph, *each, mark);
     }
-    add_method_scope(graph);
+    add_method_scope(graph, opening);
 }

@@ -5,6 +5,7 @@
 
 /* The local bytes that are expected to die in each scope, for each run of the method. */
 struct garbage_estimate {
+    struct block *source; /* Dominates all that makes garbage. */
     float in_method;
     float *in_loop; /* By the index of its header. Those of inner loops are not included. */
 };
@@ -17,3 +18,5 @@ void expect_leftovers(struct garbage_estimate *garbage, const struct node *call)
 /* The first node that is not a phi or a parameter. */
 struct node *after_definitions(const struct block *block);
 void add_scopes(struct graph *graph, const struct garbage_estimate *garbage);
+/* The block itself, or the one before its outermost loop. */
+struct block *outside_loops(struct block *block);

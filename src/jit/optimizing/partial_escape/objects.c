@@ -135,7 +135,7 @@ static struct node *allocate(struct walk *walk, struct heap_state *heap,
 {
     struct graph *graph = walk->graph;
     bool is_array = class_is_array(object->allocation->class);
-    struct node *inputs[] = {int_constant(graph, REGION_HEAP),
+    struct node *inputs[] = {int_constant(graph, REQUEST_HEAP),
                              object->is_box ? slot_value(walk, heap, object, 0)
                                             : int_constant(graph, (int32_t)object->slot_count)};
     struct node *node = node_from(graph,
