@@ -160,19 +160,6 @@ static jint describe_collections(JNIEnv *env UNUSED, jobject collector UNUSED,
     return 1;
 }
 
-/* The record starts with the collection's number. With 0, getLastGcInfo returns null. */
-static void get_last_collection(JNIEnv *env UNUSED, jobject collector UNUSED, jlong *record)
-{
-    *record = 0;
-}
-
-/* For the queries whose specification allows the answer null, and for listeners that are accepted
- * but never called. */
-static jobject answer_nothing(void)
-{
-    return NULL;
-}
-
 static jint refuse(JNIEnv *env)
 {
     ENTER_VM(env);
@@ -201,9 +188,9 @@ static void *const functions[40] = {
     [19] = management_flags,
     [20] = refuse, /* GetInternalThreadTimes */
     [21] = reset_statistic,
-    [24] = answer_nothing, /* GetPoolCollectionUsage */
+    [24] = management_pool_usage_after_collection,
     [25] = describe_collections,
-    [26] = get_last_collection,
+    [26] = management_last_collection,
     [27] = management_processor_time,
     [28] = management_processor_time_of_each,
     [29] = refuse, /* DumpHeap0 */
@@ -211,7 +198,7 @@ static void *const functions[40] = {
     [31] = refuse, /* SetVMGlobal */
     [32] = management_total_allocated_bytes,
     [33] = management_dump_threads,
-    [34] = answer_nothing, /* SetGCNotificationEnabled */
+    [34] = management_set_notifying,
 };
 
 EXPORT const void *JVM_GetManagement(jint version)

@@ -31,7 +31,9 @@ struct collection {
 static pthread_rwlock_t gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static struct heap_statistics totals;
 static int64_t start_time;
+static struct collection_record last_collections[2];
 size_t heap_peak_bytes[2];
+void (*_Atomic heap_collection_listener)(const struct collection_record *record);
 
 uint64_t heap_uptime(void)
 {
@@ -123,6 +125,27 @@ static void trace_and_move(const struct collection *collection)
         loaders_unload_unmarked();
 }
 
+const struct collection_record *heap_last_collection(enum collection_kind kind)
+{
+    return &last_collections[kind];
+}
+
+static void record_collection(const struct collection *collection,
+                              const struct heap_statistics *before, uint64_t start, uint64_t end)
+{
+    struct heap_statistics after = heap_statistics();
+    struct collection_record *record = &last_collections[collection->kind];
+    *record = (struct collection_record){.kind = collection->kind,
+                                         .cause = collection->cause,
+                                         .number = after.collections[collection->kind],
+                                         .start = start,
+                                         .end = end,
+                                         .before = {before->young, before->old},
+                                         .after = {after.young, after.old}};
+    if (heap_collection_listener)
+        heap_collection_listener(record);
+}
+
 static void collect(struct collection collection)
 {
     if (options.verify_heap)
@@ -130,6 +153,7 @@ static void collect(struct collection collection)
     heap_peak_bytes[COLLECT_YOUNG] = larger(heap_peak_bytes[COLLECT_YOUNG], young_used());
     heap_peak_bytes[COLLECT_FULL] = larger(heap_peak_bytes[COLLECT_FULL], space_used(&spaces.old));
     size_t used_before = spaces.max_size - heap_room();
+    struct heap_statistics before = heap_statistics();
     uint64_t start = heap_uptime();
     int64_t work_start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     trace_and_move(&collection);
@@ -140,6 +164,7 @@ static void collect(struct collection collection)
     totals.collection_nanoseconds[collection.kind] += end - start;
     if (collection.kind == COLLECT_FULL)
         totals.last_full_collection_nanoseconds = (uint64_t)start_time + end;
+    record_collection(&collection, &before, start, end);
     if (options.print_collections)
         print_collection(&collection, used_before, start, end);
     if (options.verify_heap)

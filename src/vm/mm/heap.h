@@ -56,6 +56,20 @@ struct space_usage {
     size_t initial, used, committed, max;
 };
 
+/* One collection. The arrays are of the young and the old space. */
+struct collection_record {
+    enum collection_kind kind;
+    const char *cause;
+    uint64_t number;     /* Among those of its kind, from 1. */
+    uint64_t start, end; /* In nanoseconds since the VM started. */
+    struct space_usage before[2], after[2];
+};
+
+/* The latest of a kind, or zeros. It changes only with the world stopped. */
+const struct collection_record *heap_last_collection(enum collection_kind kind);
+/* If not null, it is called after each collection, with the world still stopped. */
+extern void (*_Atomic heap_collection_listener)(const struct collection_record *record);
+
 struct heap_statistics {
     struct space_usage young, old, total;
     uint64_t collections[2], collection_nanoseconds[2]; /* By collection_kind. */
