@@ -83,12 +83,7 @@ void class_register_builtins(void)
 EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(env);
-    struct object *name = string_from_utf8(thread, class_external_name(class_from_jni(mirror)));
-    if (!name)
-        return NULL;
-    name = string_intern(thread, name);
-    store_reference(thread, from_jni(mirror), offsets.class_name, name);
-    return to_jni(thread, name);
+    return to_jni(thread, class_name_string(thread, class_from_jni(mirror)));
 }
 
 EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror)

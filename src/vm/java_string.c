@@ -206,6 +206,17 @@ struct object *string_intern_utf8(struct thread *thread, const char *text, size_
     return string ? find_or_add(thread, contents_of(string), hash, string) : NULL;
 }
 
+struct object *class_name_string(struct thread *thread, const struct class *class)
+{
+    struct object *name = load_reference(*class->mirror, offsets.class_name);
+    if (name)
+        return name;
+    name = string_from_utf8(thread, class_external_name(class));
+    name = name ? string_intern(thread, name) : NULL;
+    store_reference(thread, *class->mirror, offsets.class_name, name);
+    return name;
+}
+
 int32_t string_length(const struct object *string)
 {
     struct contents contents = contents_of(string);

@@ -24,3 +24,6 @@ size_t string_copy_utf8(const struct object *string, int32_t start, int32_t coun
 /* Release with free(). */
 char *string_to_utf8(const struct object *string);
 const struct symbol *string_to_symbol(struct symbol_holder *holder, const struct object *string);
+/* What Class.getName gives: interned, and kept in the mirror. May collect. */
+struct class;
+struct object *class_name_string(struct thread *thread, const struct class *class);

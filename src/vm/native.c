@@ -15,7 +15,6 @@ enum {
     INTEGER_REGISTERS = 6,
     FLOATING_REGISTERS = 8,
     FIRST_STACKED = INTEGER_REGISTERS + FLOATING_REGISTERS,
-    FEW_STACKED = 6,
     MAX_STACKED = 255,
 };
 
@@ -31,20 +30,14 @@ struct jni_call {
     } parameters[];
 };
 
-/* C passes a structure of more than two words by copying it to the stack. */
 union c_arguments {
     union value words[FIRST_STACKED + MAX_STACKED];
     struct {
         int64_t integers[INTEGER_REGISTERS];
         double floating[FLOATING_REGISTERS];
-        union {
-            struct few_words {
-                int64_t words[FEW_STACKED];
-            } few;
-            struct many_words {
-                int64_t words[MAX_STACKED];
-            } many;
-        };
+        struct {
+            int64_t words[MAX_STACKED];
+        } stacked; /* C passes a large structure by copying it to the stack. */
     };
 };
 
@@ -117,8 +110,10 @@ static struct jni_call *jni_call_for(const struct method *method)
 static __attribute__((noinline)) struct result_registers
 call_with_stack(const struct jni_call *call, c_function *function, const union c_arguments *values)
 {
-    return call->stacked_count <= FEW_STACKED ? CALL_C(function, values, values->few)
-                                              : CALL_C(function, values, values->many);
+    const int64_t *words = values->stacked.words;
+    if (call->stacked_count > 6)
+        return CALL_C(function, values, values->stacked);
+    return CALL_C(function, values, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
 
 /* Only as many low bits as its type has mean anything in a function's result. */

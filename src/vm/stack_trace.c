@@ -84,14 +84,14 @@ bool stack_trace_element_fill(struct thread *thread, handle element, struct meth
     store_reference(thread, *element, offsets.trace_element_class, *class->mirror);
     store_reference(thread, *element, offsets.trace_element_loader_name,
                     loader ? load_reference(loader, offsets.class_loader_name) : NULL);
-    SCRATCH_SYMBOLS(held);
-    return fill_name(thread, element, offsets.trace_element_class_name,
-                     symbol_for(&held, class_external_name(class))) &&
+    return fill_field(thread, element, offsets.trace_element_class_name,
+                      class_name_string(thread, class)) &&
            fill_name(thread, element, offsets.trace_element_method_name, method->name) &&
            fill_name(thread, element, offsets.trace_element_file_name, class->file->source_file) &&
            fill_name(thread, element, offsets.trace_element_module_name, module->name) &&
-           fill_name(thread, element, offsets.trace_element_module_version,
-                     module->version ? symbol_for(&held, module->version) : NULL);
+           (!module->version ||
+            fill_field(thread, element, offsets.trace_element_module_version,
+                       string_intern_utf8(thread, module->version, strlen(module->version))));
 }
 
 void exception_fill_elements(struct thread *thread, handle throwable, handle elements)

@@ -190,6 +190,13 @@ static void copy_fields(struct thread *thread, struct object *copy, struct objec
                         size_t size)
 {
     struct class *class = object_class(original);
+    if (class->layout == LAYOUT_INSTANCE && !local_heap_contains(thread, original)) {
+        /* It refers to nothing local, and whole words keep a racing store from tearing. */
+        for (size_t at = sizeof *copy; at < size; at += sizeof(uint64_t))
+            FIELD(uint64_t, copy, at) = FIELD(volatile uint64_t, original, at);
+        dirty_cards(copy, size);
+        return;
+    }
     if (class->layout == LAYOUT_REFERENCE_ARRAY)
         size = ARRAY_DATA_OFFSET;
     memcpy(copy + 1, original + 1, size - sizeof *copy);
