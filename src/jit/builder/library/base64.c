@@ -11,7 +11,7 @@ enum {
 /* By whether it is the one for URLs. */
 static const char alphabets[2][65] = {LETTERS_AND_DIGITS "+/", LETTERS_AND_DIGITS "-_"};
 
-VBMI static inline uint64_t first_bytes(int64_t count)
+VBMI static inline uint64_t first_bytes(int32_t count)
 {
     return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
@@ -27,25 +27,29 @@ static const uint8_t counting[64] = {EACH_GROUP(COUNT)};
 /* Between groups of three bytes and 32-bit numbers. */
 static const uint8_t spreading[64] = {EACH_GROUP(SPREAD)}, gathering[64] = {EACH_GROUP(GATHER)};
 
+VBMI SPECIALIZED void encode_groups(uint8_t *text, const uint8_t *bytes, int32_t count,
+                                    const char *alphabet)
+{
+    const __m512i sextet_starts = _mm512_set1_epi64(0x20262c3200060c12);
+    __m512i numbers = _mm512_permutexvar_epi8(
+        _mm512_loadu_si512(spreading), _mm512_maskz_loadu_epi8(first_bytes(3 * count), bytes));
+    __m512i sextets = _mm512_multishift_epi64_epi8(sextet_starts, numbers);
+    _mm512_mask_storeu_epi8(text, first_bytes(4 * count),
+                            _mm512_permutexvar_epi8(sextets, _mm512_loadu_si512(alphabet)));
+}
+
 VBMI static int32_t encode_base64(const struct object *source, int32_t from, int32_t end,
                                   struct object *target, int32_t to, int32_t is_url)
 {
     int64_t size = (int64_t)end - from;
     if (!holds(source, from, size, 1) || size % 3 || !holds(target, to, size / 3 * 4, 1))
         return OUT_OF_BOUNDS;
-    const __m512i alphabet = _mm512_loadu_si512(alphabets[is_url]),
-                  sextet_starts = _mm512_set1_epi64(0x20262c3200060c12);
+    int32_t groups = (int32_t)size / 3;
     const uint8_t *bytes = bytes_at(source, from);
     uint8_t *text = bytes_at(target, to);
-    for (int32_t groups = (int32_t)size / 3; groups > 0;
-         groups -= GROUPS_PER_STEP, bytes += 48, text += 64) {
-        __m512i numbers = _mm512_permutexvar_epi8(
-            _mm512_loadu_si512(spreading), _mm512_maskz_loadu_epi8(first_bytes(3 * groups), bytes));
-        _mm512_mask_storeu_epi8(
-            text, first_bytes(4 * (int64_t)groups),
-            _mm512_permutexvar_epi8(_mm512_multishift_epi64_epi8(sextet_starts, numbers),
-                                    alphabet));
-    }
+    for (; groups > GROUPS_PER_STEP; groups -= GROUPS_PER_STEP, bytes += 48, text += 64)
+        encode_groups(text, bytes, GROUPS_PER_STEP, alphabets[is_url]);
+    encode_groups(text, bytes, groups, alphabets[is_url]);
     return 0;
 }
 
@@ -90,8 +94,10 @@ VBMI static int32_t decode_base64(const struct object *source, int32_t from, int
             low_table = decode_characters(codes, alphabets[is_url]),
             high_table = decode_characters(codes | _mm512_set1_epi8(64), alphabets[is_url]);
     for (;; done += GROUPS_PER_STEP) {
-        __m512i text = _mm512_maskz_loadu_epi8(first_bytes(4 * (groups - done)),
-                                               bytes_at(source, from + 4 * done));
+        const uint8_t *next = bytes_at(source, from + 4 * done);
+        __m512i text = LIKELY(groups - done >= GROUPS_PER_STEP)
+                           ? _mm512_loadu_si512(next)
+                           : _mm512_maskz_loadu_epi8(first_bytes(4 * (groups - done)), next);
         __m512i values = _mm512_permutex2var_epi8(low_table, text, high_table);
         uint64_t invalid = _mm512_movepi8_mask(values | text);
         if (UNLIKELY(invalid)) {

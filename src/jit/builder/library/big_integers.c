@@ -1,5 +1,5 @@
-/* BigInteger's products, on 64-bit limbs in place of Java's 32-bit words. They are added up column
- * by column, which keeps the sum in registers. */
+/* BigInteger's shifts, and its products on 64-bit limbs in place of Java's 32-bit words. They are
+ * added up column by column, which keeps the sum in registers. */
 #include "jit/builder/library/array_function.h"
 #include "vm/well_known.h"
 #include <string.h>
@@ -144,6 +144,45 @@ static void square_montgomery(const struct object *value, const struct object *m
     multiply_montgomery(value, value, modulus, length, inverse, result);
 }
 
+/* Each result word is made of two neighbours, moved left by `bits`. The result may take the place
+ * of the first if the order is forward, and otherwise of the second. */
+TARGET("avx2")
+SPECIALIZED int32_t shift_words(struct object *target, int32_t to, const struct object *source,
+                                int32_t bits, int32_t count, bool is_forward)
+{
+    if (!holds(source, 1, count, 1) || !holds(target, to, count, 1) || bits < 1 || bits > 31)
+        return OUT_OF_BOUNDS;
+    const uint32_t *words = ARRAY_DATA(uint32_t, source);
+    uint32_t *result = ARRAY_DATA(uint32_t, target) + to;
+    int32_t done = 0;
+    for (; count - done >= 8; done += 8) {
+        int32_t at = is_forward ? done : count - done - 8;
+        __v8su eight =
+            (__v8su)load_32(words + at) << bits | (__v8su)load_32(words + at + 1) >> (32 - bits);
+        memcpy(result + at, &eight, sizeof eight);
+    }
+    for (; done < count; done++) {
+        int32_t at = is_forward ? done : count - done - 1;
+        result[at] = words[at] << bits | words[at + 1] >> (32 - bits);
+    }
+    return 0;
+}
+
+TARGET("avx2")
+static int32_t shift_left(struct object *target, const struct object *source, int32_t to,
+                          int32_t bits, int32_t count)
+{
+    return shift_words(target, to, source, bits, count, true);
+}
+
+/* `to` is 0 or 1. */
+TARGET("avx2")
+static int32_t shift_right(struct object *target, const struct object *source, int32_t to,
+                           int32_t bits, int32_t count)
+{
+    return shift_words(target, to, source, 32 - bits, count, false);
+}
+
 static struct comparison fits_in_limbs(struct parser *parser, struct node *length)
 {
     return (struct comparison){length, IF_BELOW, int_constant(parser->graph, MAX_WORDS)};
@@ -185,5 +224,9 @@ const struct intrinsic big_integer_intrinsics[] = {
      ARRAY_FUNCTION(multiply, READS | WRITES)},
     {BIG_INTEGER, "implMontgomeryMultiply", TRUSTING(multiply_montgomery, READS | WRITES)},
     {BIG_INTEGER, "implMontgomerySquare", TRUSTING(square_montgomery, READS | WRITES)},
+    {BIG_INTEGER, "shiftLeftImplWorker", CHECKING(shift_left, READS | WRITES),
+     .is_available = may_use_avx2},
+    {BIG_INTEGER, "shiftRightImplWorker", CHECKING(shift_right, READS | WRITES),
+     .is_available = may_use_avx2},
     {0},
 };

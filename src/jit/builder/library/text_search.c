@@ -50,15 +50,15 @@ AVX2 SPECIALIZED size_t common_array_prefix(const struct object *left, const str
 /* In characters, for one side in each coding. */
 AVX2 static size_t common_mixed_prefix(const uint8_t *latin1, const uint8_t *utf16, size_t length)
 {
-    for (size_t at = 0; at < length; at += 16) {
-        size_t count = length - at < 16 ? length - at : 16, end = at + count;
-        __m256i widened = _mm256_cvtepu8_epi16(load_16(latin1 + end - 16));
-        uint32_t different = last_bits(
-            ~equal_mask(widened, load_last(utf16 + 2 * end, 2 * count), UTF16), 2 * count);
-        if (different)
-            return at + __builtin_ctz(different) / 2;
-    }
-    return length;
+    size_t at = 0;
+    while (length - at > 16 && equal_mask(_mm256_cvtepu8_epi16(load_16(latin1 + at)),
+                                          load_32(utf16 + 2 * at), UTF16) == UINT32_MAX)
+        at += 16;
+    size_t count = length - at < 16 ? length - at : 16, end = at + count;
+    __m256i widened = _mm256_cvtepu8_epi16(load_16(latin1 + end - 16));
+    uint32_t different =
+        last_bits(~equal_mask(widened, load_last(utf16 + 2 * end, 2 * count), UTF16), 2 * count);
+    return different ? at + __builtin_ctz(different) / 2 : length;
 }
 
 /* The right side's coding is at least as wide. */
