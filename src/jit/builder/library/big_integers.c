@@ -122,6 +122,7 @@ static void multiply_montgomery(const struct object *left, const struct object *
     ptrdiff_t count = load_limbs(limbs, modulus, length);
     multiply_limbs(product, left, length, right, length);
     struct column sum = {0};
+    /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the product has 2 * count limbs. */
     for (ptrdiff_t column = 0; column < count; column++) {
         add_to_column(&sum, product[column], 0);
         add_products(&sum, factor, limbs, column, 0, column);
@@ -134,6 +135,7 @@ static void multiply_montgomery(const struct object *left, const struct object *
         add_products(&sum, factor, limbs, column, column - count + 1, count);
         product[column] = finish_column(&sum);
     }
+    /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
     reduce(product + count, sum.low, limbs, count);
     store_limbs(result, length, product + count);
 }
