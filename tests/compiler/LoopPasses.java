@@ -315,6 +315,12 @@ public final class LoopPasses {
         return x;
     }
 
+    @Expect("1 poll in loops")
+    static int loopThatSeldomRepeatsStillPolls(int x) {
+        while (Markers.probability(0.1, x > 9)) x /= 3;
+        return x;
+    }
+
     @Expect("1 poll")
     static int longCounterPolls(byte count) {
         int x = 1;
