@@ -149,8 +149,10 @@ static void estimate_loop(struct graph *graph, const struct loop *loop,
     float leaves = 0;
     for (uint32_t i = loop->header->index; i <= loop->last_index; i++) {
         const struct block *block = graph->blocks.items[i];
-        VECTOR_FOR_EACH(to, &block->successors)
-            leaves += loop_contains(loop, *to) ? 0 : edge_frequency(block, *to, estimates);
+        VECTOR_FOR_EACH(to, &block->successors) {
+            float frequency = edge_frequency(block, *to, estimates);
+            leaves += loop_contains(loop, *to) ? 0 : frequency;
+        }
     }
     struct loop_estimate *estimate = &estimates[loop->header->index];
     estimate->repeats = leaves * MAX_REPEATS > 1 ? 1 / leaves : MAX_REPEATS;

@@ -44,13 +44,14 @@ static void copy_edges(struct loop_copy *copy, const struct block *block)
         VECTOR_PUSH(graph->arena, &twin->predecessors,
                     *block_copy(copy, block->predecessors.items[i]));
     VECTOR_FOR_EACH(successor, &block->successors) {
+        float probability = (*successor)->probability;
         if (*successor == copy->loop->header) {
             node_remove(twin->last);
         } else if (loop_contains(copy->loop, *successor)) {
             VECTOR_PUSH(graph->arena, &twin->successors, *block_copy(copy, *successor));
         } else if (block->last != copy->counted.test) {
             struct block *exit = block_create(graph);
-            exit->probability = (*successor)->probability;
+            exit->probability = probability;
             block_link(graph, twin, exit);
             VECTOR_PUSH(graph->arena, &copy->exits, exit);
         }
@@ -86,8 +87,10 @@ static void advance_phis(struct loop_copy *copy)
     for (; phi->operation == OP_PHI; phi = phi->next)
         VECTOR_PUSH(copy->mapper.graph->arena, &next,
                     copy_of(&copy->mapper, phi->inputs[1], false));
-    while ((phi = phi->previous))
+    while (next.count) {
+        phi = phi->previous;
         copy->values[phi->id] = VECTOR_POP(&next);
+    }
 }
 
 struct block *copy_iteration(struct loop_copy *copy, struct block *before)

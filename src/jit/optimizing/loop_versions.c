@@ -52,6 +52,7 @@ static node_list current_values(const struct loop_copy *copy)
 
 static void jump_with(struct block *from, node_list phis, node_list values)
 {
+    ASSERT(phis.count && phis.count == values.count, "a counted loop has a phi");
     block_jump(from->graph, from, phis.items[0]->block);
     for (uint32_t i = 0; i < phis.count; i++)
         node_add_input(from->graph, phis.items[i], values.items[i]);
