@@ -23,7 +23,7 @@ static const char *jdk_of_calling_folder(struct arena *arena)
     char *bin = text_copy(arena, called, slash ? (size_t)(slash - called) : 0), target[PATH_MAX];
     if (strcmp(strrchr(bin, '/') ?: "", "/bin") != 0 || readlink(bin, target, sizeof target) < 0)
         return NULL;
-    strcpy(strrchr(bin, '/'), "/lib");
+    memcpy(strrchr(bin, '/'), "/lib", sizeof "/lib");
     ssize_t length = readlink(bin, target, sizeof target) - (ssize_t)strlen("/lib");
     return length > 0 ? text_copy(arena, target, (size_t)length) : NULL;
 }

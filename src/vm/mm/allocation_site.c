@@ -65,6 +65,7 @@ void allocation_sites_release(struct site_list *owner)
         return;
     pthread_mutex_lock(&lock);
     for (uint32_t number; (number = take_first(owner));) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): site 0 is in no list. */
         free((char *)allocation_site_at(number)->description);
         put_first(&released, number, (struct allocation_site){.description = "discarded code"});
     }
