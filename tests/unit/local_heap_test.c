@@ -264,7 +264,7 @@ Test(local_heap, a_scope_that_is_always_pinned_closes_until_bytes_are_lost)
         store_reference(thread, owner, NODE_LEFT, local_node());
     cr_assert_eq(site->open_marks.value, 1);
     cr_assert_eq(outer.record.mark_count, 1);
-    for (size_t bytes = 0; bytes < 2 * 2 * MEGABYTE; bytes += NODE_SIZE)
+    for (size_t bytes = 0; bytes < 4 * MEGABYTE; bytes += NODE_SIZE)
         local_node();
     cr_assert_eq(site->open_marks.value, MARKS_PER_FRAME);
 }
