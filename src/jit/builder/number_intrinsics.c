@@ -17,6 +17,20 @@ INTRINSIC(one_operation)
     return true;
 }
 
+/* A test of the result then compares the operands themselves. */
+INTRINSIC(compare)
+{
+    struct node *operands[2];
+    for (int i = 0; i < 2; i++) {
+        struct node *operand = call->arguments[i];
+        operands[i] = operand->type == JAVA_LONG
+                          ? operand
+                          : EMIT(parser->emitter, OP_CONVERT, JAVA_LONG, operand);
+    }
+    call->result = EMIT(parser->emitter, OP_COMPARE, JAVA_INT, operands[0], operands[1]);
+    return true;
+}
+
 INTRINSIC(extreme)
 {
     struct node *left = call->arguments[0], *right = call->arguments[1];
@@ -206,6 +220,8 @@ const struct intrinsic number_intrinsics[] = {
     {"java/lang/Float", "intBitsToFloat", .build = one_operation, OP_REINTERPRET},
     {"java/lang/Double", "doubleToRawLongBits", .build = one_operation, OP_REINTERPRET},
     {"java/lang/Double", "longBitsToDouble", .build = one_operation, OP_REINTERPRET},
+    {"java/lang/Integer", "compare", .build = compare},
+    {"java/lang/Long", "compare", .build = compare},
     {"java/lang/Integer", "valueOf", "(I)", .build = box, INT8_MIN},
     {"java/lang/Long", "valueOf", "(J)", .build = box, INT8_MIN},
     {"java/lang/Short", "valueOf", "(S)", .build = box, INT8_MIN},
