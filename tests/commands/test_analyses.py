@@ -15,7 +15,8 @@ HERE = Path(__file__).parent
 PROGRAM = HERE / "reports/Shapes.java"
 ROUNDS = 200_000
 SEPARATELY = ["-Xbatch", "-XX:+VerifyIR", "-XX:CompileCommand=quiet",
-              "-XX:CompileCommand=dontinline,Shapes::*", "-XX:CompileCommand=dontinline,*::compareTo",
+              "-XX:CompileCommand=dontinline,Shapes::*",
+              "-XX:CompileCommand=dontinline,*::compareTo",
               "-XX:EscapeReportStartClass=Shapes$Start"]
 
 
@@ -62,7 +63,9 @@ class Case(unittest.TestCase):
 
     def assert_every_output_names(self, analysis: str) -> None:
         self.assertEqual({row["analysis"] for row in self.rows}, {analysis})
-        for mode in [[], ["--html"], ["--diff", str(self.path)], ["--assert-no-heap", "*::plain"]]:
+        modes: list[list[str]] = [
+            [], ["--html"], ["--diff", str(self.path)], ["--assert-no-heap", "*::plain"]]
+        for mode in modes:
             self.assertIn(f"Analysis: {analysis}", self.tool(*mode))
 
 
@@ -148,7 +151,8 @@ class Plugins(Case):
 
     def test_the_verifier_refutes_an_unshared_object(self) -> None:
         self.measure(self.build(HERE / "plugins/all_local.c"), "-XX:+VerifyEscapes",
-                     "-XX:EscapeReportStartClass=Shapes", "-XX:CompileCommand=compileonly,*::sharedLock",
+                     "-XX:EscapeReportStartClass=Shapes",
+                     "-XX:CompileCommand=compileonly,*::sharedLock",
                      "-XX:CompileCommand=compileonly,*::<init>")
         self.assertIn("VerifyEscapes found it shared", self.row("sharedLock")["explanation"])
 
