@@ -8,16 +8,19 @@
 #include "vm/mm/allocation_site.h"
 #include "vm/mm/scan.h"
 #include "vm/mm/spaces.h"
+#include <string.h>
 
 enum {
     FIRST_TAG = SITE_LIMIT << 1,
     /* Most sites allocate next to nothing, and their callers would be most of the report. */
-    BUSY_BYTES = 16 * KILOBYTE,
+    BUSY_BYTES = 64 * KILOBYTE,
     USUAL_CALLERS = 12,
     MAX_FRAMES = 128,
+    FIRST_GROWTH = 3,
     SAMPLE_INTERVAL = 8192, /* In objects. */
     SAMPLES_PER_DOUBLING = 256,
     CACHED_HEADERS = 4096,
+    CACHED_PLACES = 1024,
     HOTSPOT_HEADER_SIZE = 12,
 };
 
@@ -224,31 +227,36 @@ static const struct source_stack *read_callers(struct frame_cursor *cursor, int 
 }
 
 /* The intervals grow with the count, and vary so as not to keep step with the program. */
-static void take_sample(struct tally *tally, struct frame_cursor *cursor)
+static void take_sample(struct thread *thread, struct tally *tally)
 {
+    if (tally->only_counts_down) {
+        tally->made.objects += (uint64_t)tally->interval + 1;
+        tally->made.bytes = larger(tally->made.objects * tally->least_size, tally->heap.bytes);
+    }
     uint64_t made = tally->made.objects;
     int wanted = tally->made.bytes < BUSY_BYTES ? 0 : USUAL_CALLERS;
     bool has_left_jdk = leaves_jdk(tally->key.context);
     if (made > tally->sampled_objects && (wanted || !has_left_jdk)) {
+        struct frame_cursor cursor = frame_cursor_start(thread);
+        while (frame_cursor_next(&cursor) && is_in_machine_frame(&cursor))
+            continue;
         VECTOR_PUSH(&tally_arena, &tally->samples,
-                    (struct caller_sample){read_callers(cursor, wanted, has_left_jdk),
+                    (struct caller_sample){read_callers(&cursor, wanted, has_left_jdk),
                                            made - tally->sampled_objects});
         tally->sampled_objects = made;
     }
-    size_t interval = larger(smaller(made, SAMPLE_INTERVAL), made / SAMPLES_PER_DOUBLING);
+    size_t interval =
+        larger(smaller(FIRST_GROWTH * made, SAMPLE_INTERVAL), made / SAMPLES_PER_DOUBLING);
     interval = smaller(interval, INT32_MAX / 2);
-    tally->countdown = (int32_t)(interval / 2 + hash_word(made) % (interval + 1));
+    tally->countdown = tally->interval = (int32_t)(interval / 2 + hash_word(made) % (interval + 1));
 }
 
 bool report_countdown_ended(struct thread *thread, int32_t *countdown)
 {
     pthread_mutex_lock(&tally_lock);
     struct tally *tally = (struct tally *)look_up(&tally_by_countdown, (uintptr_t)countdown);
-    if (tally) {
-        struct frame_cursor cursor = frame_cursor_start(thread);
-        census_read_context(&cursor);
-        take_sample(tally, &cursor);
-    }
+    if (tally)
+        take_sample(thread, tally);
     pthread_mutex_unlock(&tally_lock);
     return tally || oracle_countdown_ended(thread, countdown);
 }
@@ -262,19 +270,48 @@ static bool ends_buffer(const struct thread *thread, enum region region, struct 
     return (char *)object + size == buffer->top;
 }
 
-static struct tally *count_runtime_allocation(struct thread *thread, struct object *object,
-                                              size_t size)
+static struct tally *find_runtime_tally(struct thread *thread, const struct class *class)
 {
-    const struct class *class = object_class(object);
     struct frame_cursor cursor = frame_cursor_start(thread);
     struct tally_key key = {.context = census_read_context(&cursor), .type = class->name};
     const struct compiled_code *code =
         key.context && thread->top_frame->kind == FRAME_COMPILED ? calling_code(thread) : NULL;
     key.level = code ? code->level : LEVEL_INTERPRETER;
-    struct tally *tally = tally_of(key);
+    return tally_of(key);
+}
+
+/* The cache's keys are symbols, since the address of an unloaded method may be used again. */
+static struct tally *runtime_tally(struct thread *thread, const struct class *class)
+{
+    static struct cached_place {
+        struct frame_key frame;
+        const struct symbol *type;
+        struct tally *tally;
+    } cache[CACHED_PLACES];
+    struct frame_cursor cursor = frame_cursor_start(thread);
+    if (!thread->top_frame || thread->top_frame->kind == FRAME_COMPILED ||
+        !frame_cursor_next(&cursor))
+        return find_runtime_tally(thread, class);
+    const struct method *method = cursor.method;
+    struct cached_place place = {
+        {method->holder->name, method->name, method->descriptor, cursor.bci}, class->name, NULL};
+    struct cached_place *cached =
+        &cache[hash_word((uintptr_t)method + (uintptr_t) class + cursor.bci) % CACHED_PLACES];
+    if (memcmp(cached, &place, offsetof(struct cached_place, tally)) != 0) {
+        place.tally = find_runtime_tally(thread, class);
+        *cached = place;
+    }
+    return cached->tally;
+}
+
+static struct tally *count_runtime_allocation(struct thread *thread, struct object *object,
+                                              size_t size)
+{
+    const struct class *class = object_class(object);
+    struct tally *tally = runtime_tally(thread, class);
     add_object(&tally->made, size);
-    if (key.context && --tally->countdown < 0)
-        take_sample(tally, &cursor);
+    if (tally->key.context && --tally->countdown < 0)
+        take_sample(thread, tally);
     if (ends_buffer(thread, REGION_LOCAL, object, size)) {
         object->identity |= census_tag(tally, class);
     } else {

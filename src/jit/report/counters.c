@@ -3,15 +3,21 @@
  * An allocation or lock that is left counts itself. One that was removed has no instruction, and
  * a marker in its place would hinder the later passes. So the block that it was in is counted; or
  * if that is gone or would lose its vector form, the nearest dominator, scaled by the profile. */
+#include "base/options.h"
 #include "jit/compilation.h"
 #include "jit/optimizing/escape/trace.h"
 #include "jit/report/census.h"
 #include "jit/report/report.h"
 #include "vm/mm/allocation_site.h"
 #include "vm/mm/scan.h"
+#include <string.h>
 
 /* A site is partly removed if its copies run less often than this, compared with the original. */
 static const float UNCHANGED_SHARE = 0.95F;
+
+enum {
+    REMEMBERED_CONTEXTS = 32
+};
 
 struct occurrence {
     struct node *node;
@@ -36,6 +42,10 @@ struct counted_site {
 static _Thread_local struct {
     struct hash_table sites;
     struct block **dominators; /* By block id, as the analysis saw them. */
+    struct known_context {
+        const struct position *position;
+        const struct source_stack *stack;
+    } contexts[REMEMBERED_CONTEXTS];
 } notes;
 
 static bool is_same_site(const void *left, const void *right)
@@ -100,6 +110,7 @@ static void note_methods(struct graph *graph)
 static void begin_notes(struct graph *graph)
 {
     notes.sites = (struct hash_table){.arena = graph->arena};
+    memset(notes.contexts, 0, sizeof(notes.contexts));
     if (graph->compilation->level == LEVEL_OPTIMIZED)
         note_methods(graph);
 }
@@ -172,10 +183,14 @@ static struct node *compute_size(struct graph *graph, struct node *node)
 
 static void count_copy(struct graph *graph, struct tally *tally, struct node *node)
 {
-    add_to(graph, node, &tally->made.objects, long_constant(graph, 1));
+    if (!tally->only_counts_down)
+        add_to(graph, node, &tally->made.objects, long_constant(graph, 1));
     if (!is_allocation(node))
         return;
-    add_to(graph, node, &tally->made.bytes, compute_size(graph, node));
+    if (tally->only_counts_down)
+        tally->least_size = (uint32_t)known_size(node);
+    else
+        add_to(graph, node, &tally->made.bytes, compute_size(graph, node));
     census_add_site(tally, node->allocation->site);
     struct node *countdown = insert(node, node_create(graph, OP_COUNT_DOWN, JAVA_VOID, 0));
     countdown->address = &tally->countdown;
@@ -207,6 +222,21 @@ static void add_proxy(struct graph *graph, struct tally *tally, const struct occ
 
 /* Tallies. */
 
+/* The sites of one inlined call share all but their innermost frame. */
+static const struct source_stack *remembered_context(const struct position *position)
+{
+    if (!position)
+        return NULL;
+    struct known_context *known =
+        &notes.contexts[hash_word((uintptr_t)position) % REMEMBERED_CONTEXTS];
+    if (known->position != position) {
+        const struct source_stack *callers = remembered_context(position->caller);
+        *known = (struct known_context){
+            position, source_stack_of(source_frame_of(position->method, position->bci), callers)};
+    }
+    return known->stack;
+}
+
 static const char *placement_of(const struct counted_site *site)
 {
     if (!site->class)
@@ -224,7 +254,7 @@ static bool needs_proxies(const struct counted_site *site)
 static struct tally *tally_of_site(const struct graph *graph, const struct counted_site *site)
 {
     struct tally *tally =
-        tally_of((struct tally_key){.context = context_of(site->position),
+        tally_of((struct tally_key){.context = remembered_context(site->position),
                                     .type = site->class ? site->class->name : NULL,
                                     .state = site->state,
                                     .placement = placement_of(site),
@@ -238,6 +268,7 @@ static struct tally *tally_of_site(const struct graph *graph, const struct count
 static void count_site(struct graph *graph, const struct counted_site *site)
 {
     struct tally *tally = tally_of_site(graph, site);
+    tally->only_counts_down = site->class && !site->verdict && !options.escape_oracle;
     VECTOR_FOR_EACH(copy, &site->copies)
         count_copy(graph, tally, *copy);
     if (!tally->key.has_proxies)

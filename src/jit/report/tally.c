@@ -87,8 +87,8 @@ struct tally *tally_of(struct tally_key key)
 
 void note_optimized_method(const struct method *method)
 {
-    struct source_frame *frame = source_frame_of(method, 0);
-    intern(&optimized_methods, (struct key){&frame->key, sizeof frame->key}, sizeof frame->key);
+    struct frame_key key = {method->holder->name, method->name, method->descriptor, 0};
+    intern(&optimized_methods, (struct key){&key, sizeof key}, sizeof key);
 }
 
 struct amount tally_removed(const struct tally *tally)
@@ -113,7 +113,7 @@ void tallies_clear(void)
         tally->made = tally->heap = (struct amount){0};
         tally->oracle = (struct oracle_findings){0};
         memset(tally->refutations, 0, sizeof(tally->refutations));
-        tally->sampled_objects = tally->samples.count = tally->countdown = 0;
+        tally->sampled_objects = tally->samples.count = tally->countdown = tally->interval = 0;
         VECTOR_FOR_EACH(proxy, &tally->proxies)
             (*proxy)->runs = 0;
     }

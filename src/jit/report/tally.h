@@ -74,6 +74,12 @@ struct tally {
     /* Compiled code updates these three and the proxies, without the lock. */
     struct amount made; /* For a lock, the times that it was taken. */
     int32_t countdown;  /* To the next sample. */
+    /* If all its objects go to the heap, the census counts them and the code has only the
+     * countdown. `made` then grows by the last interval at each sample, and serves only for
+     * sampling. */
+    bool only_counts_down;
+    int32_t interval;
+    uint32_t least_size;
     struct amount heap;
     VECTOR(struct proxy_counter *) proxies;
     VECTOR(struct caller_sample) samples;

@@ -60,6 +60,8 @@ static json_object *text(const char *modified)
 {
     if (!modified)
         return NULL;
+    if (!strpbrk(modified, "\xed\xc0"))
+        return json.new_string(modified);
     uint8_t *plain = arena_allocate(&tally_arena, strlen(modified) + 1), *end = plain;
     for (const uint8_t *in = (const uint8_t *)modified; *in;) {
         if (is_surrogate(in, 0xa0) && is_surrogate(in + 3, 0xb0)) {
@@ -194,7 +196,7 @@ static struct amount rewound_by(const struct tally *tally)
 {
     const char *placement = tally->key.placement;
     bool is_local = placement ? strcmp(placement, "heap") != 0 : tally->tagged_class != NULL;
-    if (!is_local || tally->made.objects <= tally->heap.objects ||
+    if (!is_local || tally->only_counts_down || tally->made.objects <= tally->heap.objects ||
         tally->made.bytes <= tally->heap.bytes)
         return (struct amount){0};
     return (struct amount){tally->made.objects - tally->heap.objects,
