@@ -1,5 +1,6 @@
 /* The hooks of class-data sharing. None has work to do: the start-up snapshot puts the module
  * graph in place before Java asks for it, and Java builds the rest itself. */
+#include "base/options.h"
 #include "jdk/binding.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -20,9 +21,10 @@ EXPORT jboolean JVM_IsDumpingClassList(JNIEnv *env)
     return false;
 }
 
+/* The salt of Set.of and Map.of; 0 leaves it to the clock. Runs under -Xbatch must repeat. */
 EXPORT jlong JVM_GetRandomSeedForDumping(void)
 {
-    return 0;
+    return !options.background_compilation;
 }
 
 EXPORT void JVM_InitializeFromArchive(JNIEnv *env, jclass class)

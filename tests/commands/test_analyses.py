@@ -111,7 +111,8 @@ class BuiltIn(Case):
     def test_blocking_compilation_gives_the_same_verdicts_on_every_run(self) -> None:
         def verdicts() -> list[Any]:
             path = self.folder / "javac.json"
-            result = winnow("-Xbatch", "-XX:CompilationTimeLimit=1000000",
+            # Without a collection, the JDK's reference threads stay idle.
+            result = winnow("-Xbatch", "-XX:CompilationTimeLimit=1000000", "-Xmx1g", "-Xmn400m",
                             f"-XX:EscapeReport={path}", "com.sun.tools.javac.Main", "-d", ".",
                             *sorted((ROOT / "tests/escape").glob("*.java"))[:4])
             self.assertEqual(result.status, 0, result.stderr)
