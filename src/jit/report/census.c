@@ -289,8 +289,7 @@ static struct tally *runtime_tally(struct thread *thread, const struct class *cl
         struct tally *tally;
     } cache[CACHED_PLACES];
     struct frame_cursor cursor = frame_cursor_start(thread);
-    if (!thread->top_frame || thread->top_frame->kind == FRAME_COMPILED ||
-        !frame_cursor_next(&cursor))
+    if (!frame_cursor_next(&cursor) || cursor.frame->kind == FRAME_COMPILED)
         return find_runtime_tally(thread, class);
     const struct method *method = cursor.method;
     struct cached_place place = {
