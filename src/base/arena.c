@@ -48,19 +48,30 @@ static void *map_block(size_t size)
     return require_memory(memory == MAP_FAILED ? NULL : memory, size);
 }
 
+static _Atomic size_t mapped_bytes;
+
+size_t arena_mapped_bytes(void)
+{
+    return mapped_bytes;
+}
+
 static struct arena_block *create_block(size_t size)
 {
     struct arena_block *block = size < FULL_BLOCK ? allocate_zeroed(size) : map_block(size);
     block->size = size;
+    if (size >= FULL_BLOCK)
+        mapped_bytes += size;
     return block;
 }
 
 static void destroy_block(struct arena_block *block)
 {
-    if (block->size < FULL_BLOCK)
+    if (block->size < FULL_BLOCK) {
         free(block);
-    else
+    } else {
+        mapped_bytes -= block->size;
         munmap(block, block->size);
+    }
 }
 
 static struct arena_block *take_block(unsigned size_class)

@@ -28,6 +28,8 @@ void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 /* Leaves the arena empty and ready. */
 void arena_release(struct arena *arena);
+/* What all arenas hold that the C library's allocator does not know of. */
+size_t arena_mapped_bytes(void);
 
 #define ARENA_NEW(arena, type) ((type *)arena_allocate(arena, sizeof(type)))
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))

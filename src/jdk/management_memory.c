@@ -93,8 +93,9 @@ jobject management_memory_usage(JNIEnv *env, jboolean of_heap)
     if (of_heap)
         return usage_to_jni(thread, heap_statistics().total);
     struct mallinfo2 memory = mallinfo2();
-    return usage_to_jni(thread, (struct space_usage){.used = memory.uordblks + memory.hblkhd,
-                                                     .committed = memory.arena + memory.hblkhd,
+    size_t mapped = memory.hblkhd + arena_mapped_bytes();
+    return usage_to_jni(thread, (struct space_usage){.used = memory.uordblks + mapped,
+                                                     .committed = memory.arena + mapped,
                                                      .max = SIZE_MAX});
 }
 
