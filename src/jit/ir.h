@@ -120,6 +120,11 @@ struct facts {
     };
 };
 
+/* A virtual object whose last field has this offset is the object there, unless that is null. */
+enum {
+    ORIGINAL_OFFSET = 0
+};
+
 /* An allocating instruction in its inlining context. Copies of a node share it. */
 struct allocation {
     struct class *class;

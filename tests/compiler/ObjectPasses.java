@@ -16,16 +16,51 @@ public final class ObjectPasses {
         Leaf(int value) { super(value, null); }
     }
 
+    static final class Sum {
+        static final Sum ZERO = new Sum(0);
+        final int value;
+
+        Sum(int value) { this.value = value; }
+    }
+
     private static final String SINK = "simplify remove_allocations simplify remove_dead_code";
     private static Object escaped;
 
     public static void main(String[] names) {
+        new Sum(0);
         Graphs.checkAll(ObjectPasses.class, names);
     }
 
     private static int identity(int x) { return x; }
     private static int valueOf(Node node) { Markers.neverInline(); return node.value; }
     private static int sum(int... values) { int sum = 0; for (int each : values) sum += each; return sum; }
+
+    @Expect("0 new_instance")
+    static int accumulatorIsSometimesReplaced(byte count) {
+        Node sum = new Node(0, null);
+        for (int i = 0; i < count; i++) if (i % 3 == 0) sum = new Node(sum.value + i, null);
+        return sum.value;
+    }
+
+    @Expect("0 new_instance in loops")
+    static int accumulatorStartsAsConstant(byte count) {
+        Sum sum = Sum.ZERO;
+        for (int i = 0; Markers.iterations(20, i < count); i++)
+            if (i % 3 == 1) sum = new Sum(sum.value + i);
+        escaped = sum;
+        return escaped == Sum.ZERO ? -1 : sum.value;
+    }
+
+    @Expect("0 new_instance")
+    static int deoptimizationFindsTheOriginal(byte count) {
+        Sum sum = Sum.ZERO;
+        for (int i = 0; i < count; i++) if (i % 3 == 1) sum = new Sum(sum.value + i);
+        Markers.deoptimize();
+        return sum == Sum.ZERO ? -1 : sum.value;
+    }
+
+    @Expect({"1 new_instance", "0 select"})
+    static void sharedObjectIsNotAllocatedAgain(int x) { escaped = x > 0 ? new Sum(x) : Sum.ZERO; }
 
     @Expect(sameAs = "identity")
     static int nestedObjectsVanish(int x) { return new Node(0, new Node(x, null)).next.value; }

@@ -129,6 +129,20 @@ static union value value_of(const struct deoptimization *work, const struct unpa
                : value->value;
 }
 
+static void prefer_originals(const struct deoptimization *work)
+{
+    handle made = work->objects;
+    VECTOR_FOR_EACH(object, &work->unpacked.objects) {
+        uint32_t count = object->value_count;
+        if (count && object->values[count - 1].offset == ORIGINAL_OFFSET) {
+            struct object *original = object->values[count - 1].value.reference;
+            object->value_count = original ? 0 : count - 1;
+            *made = original ?: *made;
+        }
+        made++;
+    }
+}
+
 /* All exist by now, so they may refer to each other in cycles. */
 static void fill_and_lock_objects(const struct deoptimization *work)
 {
@@ -213,6 +227,7 @@ bool deoptimize(struct thread *thread, const struct machine_frame *frame)
         release_real_locks(&work);
         return false;
     }
+    prefer_originals(&work);
     fill_and_lock_objects(&work);
     if (mode == RESUME_THROW)
         thread->exception = outcome.value.reference;

@@ -111,7 +111,9 @@ public abstract class Support implements LongBinaryOperator {
         }
     }
 
-    record Pair(Node node, int number) {}
+    record Pair(Node node, int number) {
+        static final Pair NONE = new Pair(null, 0);
+    }
 
     static final class Handles {
         static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);

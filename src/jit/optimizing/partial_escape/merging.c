@@ -63,18 +63,34 @@ static struct node **new_values(const struct merge *merge)
     return ARENA_ARRAY(merge->walk->graph->scratch, struct node *, merge->way_count);
 }
 
-/* `sources` are virtual on their ways. */
+/* A source may be real, or lack the last slot, if the target is a stand-in. */
+static struct node *source_slot(struct merge *merge, uint32_t way,
+                                const struct virtual_object *target, struct node *source,
+                                uint32_t slot)
+{
+    const struct heap_state *heap = merge->ways[way];
+    const struct virtual_object *object = object_behind(source);
+    if (!object)
+        return slot_of_original(merge->walk, target, source, slot, heap->block->last);
+    return slot < object->slot_count ? slot_value(merge->walk, heap, object, slot)
+                                     : root_constant(merge->walk->graph, NULL);
+}
+
+/* Those of `sources` that are objects' nodes are virtual on their ways. */
 static void merge_slots(struct merge *merge, struct virtual_object *target, struct node **sources)
 {
     struct walk *walk = merge->walk;
     struct object_state *state = state_create(walk, &merge->result, target);
-    state->lock_count = state_of(merge->ways[0], object_behind(sources[0]))->lock_count;
-    for (uint32_t way = 0; way < merge->way_count; way++)
-        claim(merge, way, object_behind(sources[way]), target);
+    if (object_behind(sources[0]))
+        state->lock_count = state_of(merge->ways[0], object_behind(sources[0]))->lock_count;
+    for (uint32_t way = 0; way < merge->way_count; way++) {
+        if (object_behind(sources[way]))
+            claim(merge, way, object_behind(sources[way]), target);
+    }
     for (uint32_t slot = 0; slot < target->slot_count && !merge->must_restart; slot++) {
         struct node **values = new_values(merge);
         for (uint32_t way = 0; way < merge->way_count; way++)
-            values[way] = slot_value(walk, merge->ways[way], object_behind(sources[way]), slot);
+            values[way] = source_slot(merge, way, target, sources[way], slot);
         bool is_settled =
             !merge->is_loop && !object_behind(values[0]) && are_all_same(merge, values);
         state->slots[slot] =
@@ -111,24 +127,49 @@ static bool can_continue(const struct heap_state *heap, const struct node *value
                          const struct virtual_object *shape)
 {
     const struct virtual_object *object = virtual_in(heap, value);
-    return object && object->allocation->class == shape->allocation->class &&
-           object->slot_count == shape->slot_count && object->is_box == shape->is_box &&
-           !state_of(heap, object)->lock_count;
+    if (!object)
+        return is_stand_in(shape) && can_stand_in(shape, value, heap->block);
+    return object->allocation->class == shape->allocation->class &&
+           (object->slot_count == shape->slot_count || is_stand_in(shape)) &&
+           object->is_box == shape->is_box && !state_of(heap, object)->lock_count;
+}
+
+/* Null unless some of the values are virtual, or will be in the loop, and the others may fit. */
+static struct virtual_object *create_united(struct merge *merge, struct node **values)
+{
+    bool enters_loop =
+        merge->is_loop && values[0]->type == JAVA_REFERENCE && !object_behind(values[0]);
+    const struct virtual_object *shape =
+        enters_loop ? find_successor(merge->walk, merge->block->loop, values[0]) : NULL;
+    bool needs_original = false;
+    for (uint32_t way = 0; way < merge->way_count; way++) {
+        const struct virtual_object *object = virtual_in(merge->ways[way], values[way]);
+        needs_original |= !object || is_stand_in(object);
+        if (object && (!shape || object->source->frequency > shape->source->frequency))
+            shape = object;
+    }
+    for (uint32_t way = 0; shape && way < merge->way_count; way++) {
+        const struct virtual_object *object = virtual_in(merge->ways[way], values[way]);
+        if (object ? object->allocation->class != shape->allocation->class
+                   : !can_stand_in(shape, values[way], merge->ways[way]->block))
+            return NULL;
+    }
+    return shape ? (needs_original ? stand_in_create : object_create)(merge->walk, shape,
+                                                                      merge->block)
+                 : NULL;
 }
 
 /* The one object for different ones, or null. */
 static struct virtual_object *unite(struct merge *merge, struct node **values,
                                     struct lesson *lesson)
 {
-    const struct virtual_object *first = object_behind(values[0]);
+    lesson->merged = lesson->merged ?: create_united(merge, values);
+    if (!lesson->merged || lesson->merged->is_refused)
+        return NULL;
     for (uint32_t way = 0; way < merge->way_count; way++) {
-        if (!first || !can_continue(merge->ways[way], values[way], lesson->merged ?: first))
+        if (!can_continue(merge->ways[way], values[way], lesson->merged))
             return NULL;
     }
-    if (!lesson->merged)
-        lesson->merged = object_create(merge->walk, first, merge->block);
-    if (lesson->merged->is_refused)
-        return NULL;
     merge_slots(merge, lesson->merged, values);
     return lesson->merged;
 }
@@ -159,8 +200,7 @@ static bool is_live(const struct merge *merge, const struct virtual_object *obje
             return true;
     }
     VECTOR_FOR_EACH(alias, &object->aliases) {
-        if (merge->walk->last_use[(*alias)->id] >= block->index &&
-            block_dominates((*alias)->block, block))
+        if (is_live_at(merge->walk, *alias, block))
             return true;
     }
     return false;
@@ -175,7 +215,7 @@ static struct node *merge_phi(struct merge *merge, struct node *phi)
         values[way] = value_of(merge->walk, phi->inputs[way]);
         has_object |= object_behind(values[way]) != NULL;
     }
-    if (!has_object)
+    if (!has_object && !(merge->is_loop && phi->type == JAVA_REFERENCE))
         return NULL;
     struct lesson *lesson = lesson_about(merge->walk, phi, merge->block, WHOLE_OBJECT);
     lesson->varies = true;
@@ -250,15 +290,16 @@ struct heap_state merge_predecessors(struct walk *walk, struct block *block)
 static void fit_value(struct merge *merge, struct node *expected, struct node *actual,
                       uint32_t edge);
 
-static void fit_slots(struct merge *merge, struct virtual_object *target,
-                      const struct virtual_object *source, uint32_t edge)
+static void fit_slots(struct merge *merge, struct virtual_object *target, struct node *source,
+                      uint32_t edge)
 {
     struct walk *walk = merge->walk;
-    claim(merge, 0, source, target);
+    if (object_behind(source))
+        claim(merge, 0, object_behind(source), target);
     for (uint32_t slot = 0; slot < target->slot_count && !merge->must_restart; slot++) {
         struct node *expected =
             slot_value(walk, &walk->loop_heads[merge->block->index], target, slot);
-        struct node *actual = slot_value(walk, merge->ways[0], source, slot);
+        struct node *actual = source_slot(merge, 0, target, source, slot);
         struct lesson *lesson = lesson_about(walk, target, merge->block, slot);
         if (lesson->varies)
             fit_value(merge, expected, actual, edge);
@@ -277,7 +318,7 @@ static void fit_value(struct merge *merge, struct node *expected, struct node *a
         if (merge->walk->applies)
             expected->inputs[edge] = real;
     } else if (can_continue(merge->ways[0], actual, target)) {
-        fit_slots(merge, target, object_behind(actual), edge);
+        fit_slots(merge, target, actual, edge);
     } else {
         merge->walk->failed = target->is_refused = true;
     }
@@ -292,7 +333,7 @@ static void fit_kept_object(struct merge *merge, struct virtual_object *object,
     if (!actual || actual->built || actual->lock_count != expected->lock_count)
         merge->walk->failed = lesson->must_be_built = true;
     else
-        fit_slots(merge, object, object, edge);
+        fit_slots(merge, object, object->node, edge);
 }
 
 void close_back_edge(struct walk *walk, struct heap_state *heap, struct block *header)

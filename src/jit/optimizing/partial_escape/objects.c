@@ -9,6 +9,8 @@ struct virtual_object *object_create(struct walk *walk, const struct virtual_obj
     *object = (struct virtual_object){
         walk->objects.count,
         shape->allocation,
+        shape->layout,
+        shape->source,
         shape->slot_count,
         shape->is_box,
         .home = home,
@@ -41,7 +43,7 @@ enum java_type slot_type(const struct virtual_object *object, uint32_t slot)
 {
     enum java_type element_type = object->allocation->class->element_type;
     if (element_type == JAVA_VOID)
-        return object->allocation->fields[slot]->type;
+        return object->layout->fields[slot]->type;
     return element_type == JAVA_BOOLEAN ? JAVA_BYTE : element_type;
 }
 
@@ -121,8 +123,8 @@ void set_value(struct walk *walk, struct node *node, struct node *value)
     node->block = block; /* Liveness asks where it was. */
 }
 
-static struct node *insert(struct walk *walk, const struct virtual_object *object,
-                           struct node *node, struct node *before)
+struct node *insert_for(struct walk *walk, const struct virtual_object *object, struct node *node,
+                        struct node *before)
 {
     node->position = object->allocation->position;
     if (walk->applies)
@@ -150,7 +152,7 @@ static struct node *allocate(struct walk *walk, struct heap_state *heap,
     if (!heap->checkpoint || state_of(heap, object)->lock_count)
         walk->failed = object->is_refused = true;
     walk->build_count++;
-    return state_to_change(walk, heap, object)->built = insert(walk, object, node, before);
+    return state_to_change(walk, heap, object)->built = insert_for(walk, object, node, before);
 }
 
 static void fill_slot(struct walk *walk, const struct virtual_object *object, struct node *built,
@@ -166,7 +168,7 @@ static void fill_slot(struct walk *walk, const struct virtual_object *object, st
         store->field = object->allocation->fields[slot];
     }
     store->memory_type = slot_type(object, slot);
-    insert(walk, object, store, before);
+    insert_for(walk, object, store, before);
 }
 
 /* Contents come first, so that an allocation is followed at once by its stores. An object met
@@ -184,11 +186,14 @@ struct node *make_real(struct walk *walk, struct heap_state *heap, struct node *
     for (uint32_t i = 0; i < object->slot_count; i++)
         state->slots[i] = make_real(walk, heap, state->slots[i], before);
     struct node *built = state->built ?: allocate(walk, heap, object, before);
-    for (uint32_t i = 0; i < object->slot_count && walk->applies; i++) {
+    uint32_t count = object->slot_count - is_stand_in(object);
+    for (uint32_t i = 0; i < count && walk->applies; i++) {
         if (state->slots[i] && !(is_constant(state->slots[i]) && !state->slots[i]->integer))
             fill_slot(walk, object, built, i, state->slots[i], before);
     }
-    return built;
+    return state->built = is_stand_in(object)
+                              ? choose_original(walk, object, state->slots[count], built, before)
+                              : built;
 }
 
 static struct node *describe(struct walk *walk, struct node *value)
@@ -203,7 +208,7 @@ static struct node *describe(struct walk *walk, struct node *value)
         struct node *snapshot = object->snapshot =
             node_create(walk->graph, OP_VIRTUAL_OBJECT, JAVA_REFERENCE, object->slot_count);
         object->snapshot_version = walk->mapper.version;
-        snapshot->allocation = object->allocation;
+        snapshot->allocation = object->layout;
         for (uint32_t i = 0; i < object->slot_count; i++)
             snapshot->inputs[i] = object->is_box ? slot_value(walk, walk->mapped, object, i)
                                                  : describe(walk, state->slots[i]);

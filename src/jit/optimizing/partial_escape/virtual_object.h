@@ -23,6 +23,8 @@
 struct virtual_object {
     uint32_t index;
     struct allocation *allocation;
+    struct allocation *layout;  /* The same, unless it is a stand-in: see stand_ins.c. */
+    const struct block *source; /* Of an allocation that it saves. */
     uint32_t slot_count;
     bool is_box;
     bool is_refused;          /* It is not to be virtual after all. */
@@ -64,13 +66,19 @@ enum {
     WHOLE_OBJECT = UINT32_MAX
 };
 
+/* The last blocks in which a value may be live. */
+struct lifetime {
+    uint32_t in_own_loop, anywhere;
+};
+
 struct walk {
     struct state_mapper mapper;
     struct graph *graph;
     bool applies; /* This is the last walk. */
     bool failed;
     uint32_t old_node_count, build_count;
-    uint32_t *last_use;                /* By node id: the last block in which it may be live. */
+    struct lifetime *lifetimes; /* By node id. */
+    uint32_t *last_exits;       /* By a loop's header: the last block that can still leave it. */
     struct virtual_object **object_of; /* By node id: the allocation's, which lasts. */
     struct node **values;              /* By node id: what it has become, in this walk. */
     VECTOR(struct virtual_object *) objects;
@@ -79,6 +87,10 @@ struct walk {
     node_list *loop_phis;            /* By block index: the phis that a header had to begin with. */
     const struct heap_state *mapped; /* The one whose frame states are being described. */
 };
+
+/* lifetimes.c */
+void find_lifetimes(struct walk *walk);
+bool is_live_at(const struct walk *walk, const struct node *value, const struct block *block);
 
 /* objects.c */
 struct virtual_object *object_create(struct walk *walk, const struct virtual_object *shape,
@@ -99,6 +111,20 @@ static inline struct virtual_object *object_behind(const struct node *value)
     return value && value->operation == OP_VIRTUAL_OBJECT ? value->address : NULL;
 }
 
+static inline bool is_stand_in(const struct virtual_object *object)
+{
+    return object->layout != object->allocation;
+}
+
+/* Whether it may be an object that exists already: a cached box, or an original. */
+static inline bool may_exist(const struct virtual_object *object)
+{
+    return object->is_box || is_stand_in(object);
+}
+
+/* In the last walk, places a node that serves the object. */
+struct node *insert_for(struct walk *walk, const struct virtual_object *object, struct node *node,
+                        struct node *before);
 /* A plain value, or the node of an object, be it virtual or built. */
 struct node *value_of(const struct walk *walk, struct node *node);
 /* The slot's value in the same terms, never null. */
@@ -113,6 +139,24 @@ struct node *make_real(struct walk *walk, struct heap_state *heap, struct node *
                        struct node *before);
 struct node *describe_state(struct walk *walk, const struct heap_state *heap, struct node *state);
 struct node *describe_value(struct state_mapper *mapper, struct node *value, bool is_lock);
+
+/* stand_ins.c */
+/* Whether an object like `shape` could stand for `real`, at the end of `block`. */
+bool can_stand_in(const struct virtual_object *shape, const struct node *real,
+                  const struct block *block);
+/* Null unless the loop allocates objects that could stand for `real`, which enters it. */
+const struct virtual_object *find_successor(const struct walk *walk, const struct loop *loop,
+                                            const struct node *real);
+struct virtual_object *stand_in_create(struct walk *walk, const struct virtual_object *shape,
+                                       const struct block *home);
+/* What the stand-in's slot holds on a path where it is `real`. */
+struct node *slot_of_original(struct walk *walk, const struct virtual_object *object,
+                              struct node *real, uint32_t slot, struct node *before);
+/* Finishes building a stand-in. */
+struct node *choose_original(struct walk *walk, struct virtual_object *object,
+                             struct node *original, struct node *built, struct node *before);
+/* A constructor may yet be writing an original's fields. */
+void note_real_store(struct walk *walk, const struct heap_state *heap, const struct field *field);
 
 /* merging.c */
 struct heap_state merge_predecessors(struct walk *walk, struct block *block);

@@ -8,39 +8,15 @@
 enum {
 
     MAX_OBJECTS = 600,
-    MAX_WALKS = 12
+    MAX_WALKS = 16
 };
-
-/* A value that is used in a loop that does not define it is live throughout that loop. */
-static void note_use(struct walk *walk, const struct node *value, const struct block *block)
-{
-    uint32_t last = block->index;
-    for (const struct loop *loop = block->loop; loop && !loop_contains(loop, value->block);
-         loop = loop->outer)
-        last = loop->last_index;
-    if (last > walk->last_use[value->id])
-        walk->last_use[value->id] = last;
-}
-
-/* Blocks come last to first, so a shared state needs only its first visit. */
-static void note_uses(struct walk *walk, struct node *user, const struct block *block,
-                      uint32_t stamp)
-{
-    for (uint32_t i = 0; i <= user->input_count; i++) {
-        struct node *input = i < user->input_count ? user->inputs[i] : user->state;
-        if (input && input->block && input->type == JAVA_REFERENCE) {
-            note_use(walk, input, user->operation == OP_PHI ? block->predecessors.items[i] : block);
-        } else if (input && !input->block && !is_constant(input) && input->last_visit != stamp) {
-            input->last_visit = stamp;
-            note_uses(walk, input, block, stamp);
-        }
-    }
-}
 
 static void consider(struct walk *walk, struct node *node)
 {
     struct class *class = node->allocation->class;
     struct virtual_object shape = {.allocation = node->allocation,
+                                   .layout = node->allocation,
+                                   .source = node->block,
                                    .is_box = node->operation == OP_BOX};
     if (node->operation == OP_NEW_ARRAY) {
         if (!is_constant(node->inputs[1]))
@@ -65,11 +41,6 @@ static void find_objects(struct walk *walk)
             if (is_allocation(node))
                 consider(walk, node);
         }
-    }
-    uint32_t stamp = visit_begin();
-    for (uint32_t i = graph->blocks.count; walk->objects.count && i--;) {
-        FOR_EACH_NODE(node, graph->blocks.items[i])
-            note_uses(walk, node, node->block, stamp);
     }
 }
 
@@ -101,7 +72,7 @@ static bool access_slot(struct walk *walk, struct heap_state *heap, struct node 
                         const struct virtual_object *object)
 {
     uint32_t slot = slot_of(walk, object, node);
-    if (slot == WHOLE_OBJECT || (object->is_box && node->type == JAVA_VOID))
+    if (slot == WHOLE_OBJECT || (may_exist(object) && node->type == JAVA_VOID))
         return false;
     if (node->type != JAVA_VOID) {
         set_value(walk, node, slot_value(walk, heap, object, slot));
@@ -144,7 +115,7 @@ static bool operate(struct walk *walk, struct heap_state *heap, struct node *nod
         return test_class(walk, node, object->allocation->class);
     case OP_MONITOR_ENTER:
     case OP_MONITOR_EXIT:
-        if (object->is_box) /* It may be the cache's. */
+        if (may_exist(object))
             return false;
         state_to_change(walk, heap, object)->lock_count +=
             node->operation == OP_MONITOR_ENTER ? 1 : -1;
@@ -155,13 +126,13 @@ static bool operate(struct walk *walk, struct heap_state *heap, struct node *nod
     }
 }
 
-/* A virtual object is itself and nothing else, unless it is a box that may come from the cache. */
+/* A virtual object is itself and nothing else, unless it may exist already. */
 static bool compare_identities(struct walk *walk, const struct heap_state *heap, struct node *node)
 {
     struct node *left = value_of(walk, node->inputs[0]), *right = value_of(walk, node->inputs[1]);
     const struct virtual_object *one = virtual_in(heap, left), *other = virtual_in(heap, right);
-    bool is_known = (one && (!one->is_box || left == right || is_null_constant(right))) ||
-                    (other && !other->is_box);
+    bool is_known = (one && (!may_exist(one) || left == right || is_null_constant(right))) ||
+                    (other && !may_exist(other));
     if (is_known && walk->applies) {
         node->inputs[0] = int_constant(walk->graph, 0);
         node->inputs[1] = int_constant(walk->graph, left != right);
@@ -192,6 +163,8 @@ static void visit(struct walk *walk, struct heap_state *heap, struct node *node)
             node->inputs[i] = input;
     }
     node->state = describe_state(walk, heap, node->state);
+    if (node->operation == OP_STORE_FIELD)
+        note_real_store(walk, heap, node->field);
     unsigned effects = node_effects(node);
     if (effects & WRITES || node->operation == OP_EXCEPTION ||
         (node->state && node->state->frame.is_in_call))
@@ -237,7 +210,7 @@ void remove_allocations(struct graph *graph)
         .mapper = {.graph = graph, .map = describe_value},
         .graph = graph,
         .old_node_count = graph->node_count,
-        .last_use = ARENA_ARRAY(arena, uint32_t, graph->node_count),
+
         .object_of = ARENA_ARRAY(arena, struct virtual_object *, graph->node_count),
         .lessons.arena = arena,
     };
@@ -245,6 +218,7 @@ void remove_allocations(struct graph *graph)
     find_objects(&walk);
     if (!walk.objects.count)
         return;
+    find_lifetimes(&walk);
     walk.values = ARENA_ARRAY(arena, struct node *, walk.old_node_count);
     walk.exits = ARENA_ARRAY(arena, struct heap_state, graph->blocks.count);
     walk.loop_heads = ARENA_ARRAY(arena, struct heap_state, graph->blocks.count);
