@@ -16,7 +16,7 @@ struct hoisting {
     struct early_loads early;
     struct writes writes;
     bool may_guard, may_guess;
-    node_list stores; /* One for each array that is written, if loads may move past them. */
+    node_list stores; /* One for each array and type written, if loads may move past them. */
 };
 
 /* A load from struct class, short of the vtable, is safe for any class. */
@@ -153,10 +153,11 @@ void hoist_invariants(struct graph *graph)
         hoist_from_loop(graph, graph->loops.items[i], (node_list){0});
 }
 
-static bool has_store_to(const node_list *stores, const struct node *array)
+/* One value may be cast to arrays of different types, on different paths. */
+static bool has_store_like(const node_list *stores, const struct node *other)
 {
     VECTOR_FOR_EACH(store, stores) {
-        if ((*store)->inputs[0] == array)
+        if ((*store)->inputs[0] == other->inputs[0] && (*store)->memory_type == other->memory_type)
             return true;
     }
     return false;
@@ -172,7 +173,7 @@ static node_list element_stores(struct graph *graph, const struct loop *loop)
         FOR_EACH_NODE(node, block) {
             if (node->operation != OP_STORE_ELEMENT || node->flags & NODE_VOLATILE)
                 writes_add(graph, &others, node);
-            else if (!has_store_to(&stores, node->inputs[0]))
+            else if (!has_store_like(&stores, node))
                 VECTOR_PUSH(graph->arena, &stores, node);
             if (others.anything || others.element_types || stores.count > MAX_STORED_ARRAYS)
                 return (node_list){0};

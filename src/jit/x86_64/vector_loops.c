@@ -170,7 +170,10 @@ static void emit_step(struct assembler *out, const struct instruction *self,
     };
     const struct vector_plan *plan = self->node->address;
     int left = step->left == NO_STEP ? ABSENT : left_register(out, plan, step, step->reg);
-    if (step->kind == STEP_LOAD)
+    if (step->kind == STEP_LOAD && step->mask != NO_STEP)
+        emit_lanes(out, X_VMASKMOVPS, step->size, step->reg, plan->steps[step->mask].reg,
+                   element_place(out, self, step));
+    else if (step->kind == STEP_LOAD)
         emit(out, fills_its_lanes(plan, step) ? X_VMOVUPS : extensions[step->node->memory_type],
              step->size, step->reg, element_place(out, self, step));
     else if (step->kind == STEP_STORE && step->mask != NO_STEP)

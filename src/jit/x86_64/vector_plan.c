@@ -279,7 +279,7 @@ static bool is_arm(const struct vector_plan *plan, const struct block *block)
     return block->predecessors.count == 1 && forks(plan, block->predecessors.items[0]);
 }
 
-/* Both arms run for all lanes, and their stores are masked, which older processors do slowly. */
+/* Both arms run for all lanes, with masked accesses, which older processors do slowly. */
 static void add_fork(struct planner *planner, const struct block *block)
 {
     const struct block *yes = block->successors.items[0], *no = block->successors.items[1];
@@ -332,11 +332,10 @@ static void add_access(struct planner *planner, struct node *node)
         planner->has_stored = true;
     }
     if (is_arm(plan, node->block)) {
-        /* The branch may be what shows that the offset is in bounds. */
-        if (stores ? size != lane_size(plan, type) : step.offset.variable != NULL)
+        /* Loads too, since the branch may be all that keeps the index in bounds. */
+        if (size != lane_size(plan, type) || (!stores && step.offset.variable))
             fail(planner);
-        else if (stores)
-            step.mask = mask_of_arm(planner, node->block, step.size);
+        step.mask = mask_of_arm(planner, node->block, step.size);
     }
     add_step(planner, step);
 }

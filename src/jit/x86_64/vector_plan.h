@@ -36,8 +36,8 @@ struct vector_step {
         STEP_CONSTANT,  /* Read from memory wherever it is needed. */
         STEP_BROADCAST, /* These two are set up before the loop. */
         STEP_COUNTER,
-        STEP_LOAD,
-        STEP_STORE, /* With a mask, only of the lanes where that is set. */
+        STEP_LOAD, /* With a mask, these two touch only the lanes where that is set. */
+        STEP_STORE,
         STEP_OPERATE,
         STEP_TRUNCATE, /* Floats to ints. */
         STEP_COMPARE,  /* Gives a mask. */

@@ -140,6 +140,11 @@ static bool has_sha_instructions(void)
     return __get_cpuid_count(7, 0, &unused, &features, &unused, &unused) && features & bit_SHA;
 }
 
+static bool may_use_avx2_and_bmi(void)
+{
+    return may_use_avx2() && may_use_bit_manipulation();
+}
+
 #define DIGEST(class, function) \
     "sun/security/provider/" class, "implCompress0", TRUSTING(function, READS | WRITES)
 
@@ -149,6 +154,6 @@ const struct intrinsic digest_intrinsics[] = {
     {DIGEST("SHA2", compress_sha256), FIELDS("state", "[I", "ROUND_CONSTS", "[I"),
      .is_available = has_sha_instructions},
     {DIGEST("SHA5", compress_sha512), FIELDS("state", "[J", "ROUND_CONSTS", "[J"),
-     .is_available = may_use_bit_manipulation},
+     .is_available = may_use_avx2_and_bmi},
     {0},
 };
