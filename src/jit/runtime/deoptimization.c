@@ -129,16 +129,33 @@ static union value value_of(const struct deoptimization *work, const struct unpa
                : value->value;
 }
 
+static bool is_stand_in(const struct unpacked_object *object)
+{
+    return object->value_count && object->values[object->value_count - 1].offset == ORIGINAL_OFFSET;
+}
+
+/* Null unless the object stands in for another, which may have been removed in its turn. */
+static struct object *original_of(const struct deoptimization *work,
+                                  const struct unpacked_object *object)
+{
+    if (!is_stand_in(object))
+        return NULL;
+    const struct unpacked_value *original = &object->values[object->value_count - 1];
+    struct object *older = original->kind == UNPACKED_VIRTUAL
+                               ? original_of(work, &work->unpacked.objects.items[original->value.i])
+                               : NULL;
+    return older ?: value_of(work, original).reference;
+}
+
+/* See partial_escape/stand_ins.c. */
 static void prefer_originals(const struct deoptimization *work)
 {
     handle made = work->objects;
     VECTOR_FOR_EACH(object, &work->unpacked.objects) {
-        uint32_t count = object->value_count;
-        if (count && object->values[count - 1].offset == ORIGINAL_OFFSET) {
-            struct object *original = object->values[count - 1].value.reference;
-            object->value_count = original ? 0 : count - 1;
-            *made = original ?: *made;
-        }
+        struct object *original = original_of(work, object);
+        if (is_stand_in(object))
+            object->value_count = original ? 0 : object->value_count - 1;
+        *made = original ?: *made;
         made++;
     }
 }

@@ -29,7 +29,7 @@ static void note_use(struct walk *walk, const struct node *value, const struct b
            loop && !loop_contains(loop, block) ? walk->last_exits[loop->header->index] : last);
 }
 
-/* Blocks come last to first, so a shared state needs only its first visit. */
+/* Blocks come last to first, so within one loop a shared state needs only its first visit. */
 static void note_uses(struct walk *walk, struct node *user, const struct block *block,
                       uint32_t stamp)
 {
@@ -61,9 +61,14 @@ void find_lifetimes(struct walk *walk)
     FOR_EACH_BLOCK(block, graph)
         note_exits(walk, block);
     uint32_t stamp = visit_begin();
+    const struct loop *loop = NULL;
     for (uint32_t i = graph->blocks.count; i--;) {
-        FOR_EACH_NODE(node, graph->blocks.items[i])
-            note_uses(walk, node, node->block, stamp);
+        const struct block *block = graph->blocks.items[i];
+        if (block->loop != loop)
+            stamp = visit_begin();
+        loop = block->loop;
+        FOR_EACH_NODE(node, block)
+            note_uses(walk, node, block, stamp);
     }
 }
 
