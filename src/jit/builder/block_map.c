@@ -174,10 +174,11 @@ bool block_map_is_in_loop(const struct block_map *map, const struct region_block
                           const struct region_block *header)
 {
     const struct loop_place *wanted = &map->places[header->source - map->flow->blocks];
+    uint64_t down_to_it = UINT64_MAX >> (MAX_LOOP_DEPTH - wanted->depth);
     const struct loop_place *loop = &map->places[block->source - map->flow->blocks];
     while (loop && loop != wanted)
         loop = loop->header;
-    uint64_t down_to_it = UINT64_MAX >> (MAX_LOOP_DEPTH - wanted->depth);
+
     return loop && (block->side_entries & down_to_it) == header->side_entries;
 }
 

@@ -29,7 +29,8 @@ static void note_use(struct walk *walk, const struct node *value, const struct b
            loop && !loop_contains(loop, block) ? walk->last_exits[loop->header->index] : last);
 }
 
-/* Blocks come last to first, so within one loop a shared state needs only its first visit. */
+/* Blocks come last to first, so within one loop a shared state needs only its first visit within a
+ * loop. */
 static void note_uses(struct walk *walk, struct node *user, const struct block *block,
                       uint32_t stamp)
 {
@@ -63,6 +64,9 @@ void find_lifetimes(struct walk *walk)
     uint32_t stamp = visit_begin();
     const struct loop *loop = NULL;
     for (uint32_t i = graph->blocks.count; i--;) {
+        if (i + 1 < graph->blocks.count &&
+            graph->blocks.items[i]->loop != graph->blocks.items[i + 1]->loop)
+            stamp = visit_begin();
         const struct block *block = graph->blocks.items[i];
         if (block->loop != loop)
             stamp = visit_begin();
