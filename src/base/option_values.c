@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_HEAP (32 * GIGABYTE) /* What 32-bit references to 8-byte units can reach. */
+/* 32-bit references to 8-byte units reach 32 GB, of which the nursery and classes take one. */
+#define LARGEST_HEAP (31 * GIGABYTE)
 
 static const char size_suffixes[] = "kmgt";
 

@@ -15,7 +15,7 @@ class OptionsTest(unittest.TestCase):
     def test_bad_options_stop_the_vm(self) -> None:
         for option, message in (
             ("-XX:+DoEscapeAnalysys", "did you mean -XX:+DoEscapeAnalysis?"),
-            ("-Xmx1t", "between 2m and 32g"),
+            ("-Xmx1t", "between 2m and 31g"),
             ("-XX:MaxRAMPercentage=150", "from 0 to 100"),
             ("-javaagent:agent.jar", "does not support Java agents"),
         ):

@@ -143,7 +143,7 @@ Test(options, errors_say_what_to_do)
         {"-Xmx1gb", "expected a size"},
         {"-Xmx-1", "expected a size"},
         {"-Xmx99999999999t", "expected a size"},
-        {"-Xmx33g", "between 2m and 32g"},
+        {"-Xmx32g", "between 2m and 31g"},
         {"-Xss1k", "between 136k and 1g"},
         {"-XX:StressCollector=-1", "not negative"},
         {"-Xms2g -Xmx1g", "(-Xms2g) is larger"},

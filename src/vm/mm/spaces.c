@@ -74,11 +74,11 @@ void spaces_initialize(size_t max_size, size_t max_nursery_size)
 {
     uintptr_t start = low_memory_initialize();
     spaces.max_size = max_size;
-    if (max_size > SHIFTED_LIMIT || !(place_heap(start, UNSHIFTED_LIMIT, max_nursery_size) ||
-                                      place_heap(start, SHIFTED_LIMIT, max_nursery_size)))
-        exit_with_error("a heap of %zu MB and its nursery do not fit below 32 GB, as 32-bit "
-                        "references need; use -Xmx31g or less, or a smaller -Xmn",
-                        max_size / MEGABYTE);
+    if (!place_heap(start, UNSHIFTED_LIMIT, max_nursery_size) &&
+        !place_heap(start, SHIFTED_LIMIT, max_nursery_size))
+        exit_with_error("a heap of %zu MB and a nursery of %zu MB are more than 32-bit references "
+                        "reach; use a smaller -Xmx or -Xmn",
+                        max_size / MEGABYTE, max_nursery_size / MEGABYTE);
     heap_layout.reference_shift = (uintptr_t)spaces.end <= UNSHIFTED_LIMIT ? 0 : ALIGNMENT_SHIFT;
     size_t card_count = (uintptr_t)spaces.end >> CARD_SHIFT;
     heap_layout.cards = low_memory_require(card_count);
