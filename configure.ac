@@ -43,8 +43,9 @@ AS_IF([test ! -f "$JDK/include/jni.h" || test ! -x "$JDK/bin/javac"],
   [WINNOW_MISSING([a JDK in $JDK], [openjdk-17-jdk-headless, or give --with-jdk=FOLDER])])
 JDK=$(realpath -s "$JDK")
 jdk_version=$(sed -n 's/^JAVA_VERSION="\(.*\)".*/\1/p' "$JDK/release")
-AS_CASE([$jdk_version], [17 | 17.*], [AC_MSG_RESULT([$JDK ($jdk_version)])],
-  [AC_MSG_ERROR([$JDK is JDK ${jdk_version:-of an unknown version}, but Winnow needs 17: install the Debian package openjdk-17-jdk-headless])])
+dnl HeapMeter.java calls a method that came with 17.0.9.
+AS_CASE([$jdk_version], [17.0.9* | 17.0.[[1-9]][[0-9]]*], [AC_MSG_RESULT([$JDK ($jdk_version)])],
+  [AC_MSG_ERROR([$JDK is JDK ${jdk_version:-of an unknown version}, but Winnow needs 17, from update 17.0.9 on: install the Debian package openjdk-17-jdk-headless])])
 AC_SUBST([JDK])
 AC_DEFINE_UNQUOTED([CONFIGURED_JDK], ["$JDK"], [The JDK to run on, unless WINNOW_JDK names another.])
 
