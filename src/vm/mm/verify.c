@@ -128,7 +128,7 @@ static void follow_run(void *search, narrow_reference *first, narrow_reference *
 
 static void run_search(struct search search)
 {
-    uint64_t start = heap_uptime();
+    int64_t start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     live_map_prepare();
     search.visitor.visit = follow_root;
     search.holder = NO_HOLDER;
@@ -146,7 +146,7 @@ static void run_search(struct search search)
     }
     live_map_clear();
     free(search.steps.items);
-    nanoseconds_searched += heap_uptime() - start;
+    nanoseconds_searched += clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start;
 }
 
 void verify_heap(const char *when)
@@ -207,10 +207,10 @@ void local_heap_audit_unshared(struct thread *thread, struct object *object)
         return;
     HANDLE_SCOPE(thread);
     handle claimed = handle_create(thread, object);
-    uint64_t start = heap_uptime();
+    int64_t start = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     struct sought_object sought = {.slot = claimed};
     reach_search(thread, &sought, 1);
     if (sought.reacher == REACHED_BY_OTHERS)
         allocation_observer->found_shared(*claimed);
-    nanoseconds_searched += heap_uptime() - start;
+    nanoseconds_searched += clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - start;
 }
