@@ -29,7 +29,7 @@ SHOWN_LINES = 12
 def find_sources(name: str) -> list[Path]:
     """`name` is a file, a folder, a suite or a program's name."""
     namesakes = PROGRAMS.glob(f"*/{Path(name).stem}.java")
-    for path in (Path(name).resolve(), PROGRAMS / name, *namesakes):
+    for path in (PROGRAMS / name, Path(name).resolve(), *namesakes):
         sources = [path] if path.is_file() else sorted(path.glob("*.java"))
         if sources:
             return sources
@@ -50,7 +50,8 @@ def expected_result(classes: Path, arguments: list[str]) -> Result:
     saved = classes.with_suffix(".expected")
     if saved.exists():
         return Result(*json.loads(saved.read_text()))
-    result = run([HOTSPOT, *arguments])
+    # What C2 does, such as leaving out an exception's message, would depend on when it finishes.
+    result = run([HOTSPOT, "-XX:TieredStopAtLevel=1", *arguments])
     if result.status < 0 or not result.stdout:
         raise RuntimeError(f"HotSpot printed nothing or was killed:\n{result.stderr}")
     saved.write_text(json.dumps(result))

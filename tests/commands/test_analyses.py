@@ -3,13 +3,14 @@
 import csv
 import json
 import shlex
+import shutil
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
-from support import BUILD, ROOT, compile_java, run, run_program, winnow
+from support import BUILD, ROOT, WINNOW, compile_java, run, run_program, winnow
 
 HERE = Path(__file__).parent
 PROGRAM = HERE / "reports/Shapes.java"
@@ -110,11 +111,15 @@ class BuiltIn(Case):
 
     def test_blocking_compilation_gives_the_same_verdicts_on_every_run(self) -> None:
         def verdicts() -> list[Any]:
-            path = self.folder / "javac.json"
-            # Without a collection, the JDK's reference threads stay idle.
-            result = winnow("-Xbatch", "-XX:CompilationTimeLimit=1000000", "-Xmx1g", "-Xmn400m",
-                            f"-XX:EscapeReport={path}", "com.sun.tools.javac.Main", "-d", ".",
-                            *sorted((ROOT / "tests/escape").glob("*.java"))[:4])
+            path, classes = self.folder / "javac.json", self.folder / "classes"
+            classes.mkdir()
+            # Without a collection, the JDK's reference threads stay idle. The working folder is
+            # the same each time, since javac hashes its name.
+            result = run(["env", "-C", classes, WINNOW, "-Xbatch", "-Xmx1g", "-Xmn400m",
+                          "-XX:CompilationTimeLimit=1000000", f"-XX:EscapeReport={path}",
+                          "com.sun.tools.javac.Main", "-d", ".",
+                          *sorted((ROOT / "tests/escape").glob("*.java"))[:4]])
+            shutil.rmtree(classes)
             self.assertEqual(result.status, 0, result.stderr)
             report = json.loads(path.read_text(encoding="utf-8"))
             frames = [(each["method"], each["descriptor"], each.get("bci", -1))

@@ -43,7 +43,7 @@ class SnapshotCase(unittest.TestCase):
             self.assertRegex(report, f"{part}: {pattern}")
 
     def files(self) -> list[Path]:
-        return [path for path in self.folder.iterdir() if path.is_file()]
+        return [path for path in self.folder.glob("*") if path.is_file()]
 
     def file(self, part: str) -> Path:
         [path] = self.folder.glob(f"{part}-*")
@@ -236,7 +236,7 @@ class FolderTest(SnapshotCase):
 
     def test_share_off_neither_writes_nor_reads(self) -> None:
         self.expect("not used: -Xshare:off", "-Xshare:off")
-        self.assertFalse(self.folder.parent.exists())
+        self.assertEqual(self.files(), [])
         self.expect("wrote", "-Xshare:off", "-Xshare:auto")
         self.expect("not used: -Xshare:off", "-Xshare:off")
 

@@ -26,7 +26,7 @@ def vectorized(*options: str) -> set[str]:
 class VectorLoopsTest(unittest.TestCase):
     @unittest.skipUnless(HAS_AVX2, "needs AVX2")
     def test_maps_and_reductions_are_vectorized(self) -> None:
-        found = vectorized()
+        found = vectorized() & vectorized("-XX:UseAVX=2")
         maps = {"copy", "smooth", "mixBytes", "inflate", "saturate", "quantise", "widen", "pick"}
         self.assertLessEqual(maps | {"dot", "total", "hash", "largest", "countAbove"}, found)
         self.assertLessEqual({"knapsack", "copyDown", "totalDown", "find", "makeRoom"}, found)

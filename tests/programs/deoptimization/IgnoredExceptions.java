@@ -49,7 +49,7 @@ public class IgnoredExceptions {
             try {
                 return fail(i);
             } catch (ArithmeticException e) {
-                return i == 59_994 ? e.getMessage().length() + e.getStackTrace().length : -1;
+                return i == 59_985 ? e.getMessage().length() + e.getStackTrace().length : -1;
             } catch (ClassCastException e) {
                 return -2;
             } finally {
