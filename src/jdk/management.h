@@ -28,6 +28,8 @@ void management_reset_peak_pool_usage(JNIEnv *env, jobject pool);
 jlong management_collection_count(JNIEnv *env, jobject collector);
 jlong management_collection_milliseconds(JNIEnv *env, jobject collector);
 jobject management_pool_usage_after_collection(JNIEnv *env, jobject pool);
+
+/* management_collections.c */
 struct collection_report;
 void management_last_collection(JNIEnv *env, jobject collector, struct collection_report *report);
 void management_set_notifying(JNIEnv *env, jobject collector, jboolean notifies);
