@@ -33,12 +33,10 @@ libjvm_so_DEPENDENCIES = libwinnow.a src/jdk/exports.map
 
 bin_PROGRAMS =
 CLEANFILES =
-EXTRA_DIST = src/jdk/exports.map docs examples scripts
+EXTRA_DIST = src/jdk/exports.map CHANGELOG.md docs examples scripts
 # Not plain "bench", which is also a target.
-EXTRA_DIST += bench/apps bench/compare bench/compute bench/features bench/harness bench/kernels
-EXTRA_DIST += bench/mechanisms
-EXTRA_DIST += CHANGELOG.md
-EXTRA_DIST += bench/mechanisms bench/c2-error
+EXTRA_DIST += bench/apps bench/c2-error bench/compare bench/compute bench/features bench/harness
+EXTRA_DIST += bench/kernels bench/mechanisms
 
 example: all
 	$(JDK)/bin/javac -d example-classes $(srcdir)/examples/Escapes.java
