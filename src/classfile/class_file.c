@@ -10,15 +10,15 @@ enum {
     VARIABLE_ENTRY_SIZE = 10,
 };
 
-struct attribute_search attribute_search(const struct class_file *file, struct attribute table,
-                                         const char *name)
+static struct attribute_search attribute_search(const struct class_file *file,
+                                                struct attribute table, const char *name)
 {
     if (!table.bytes)
         return (struct attribute_search){0};
     return (struct attribute_search){&file->pool, name, table.bytes + 2, read_u2(table.bytes)};
 }
 
-bool attribute_search_next(struct attribute_search *search, struct attribute *found)
+static bool attribute_search_next(struct attribute_search *search, struct attribute *found)
 {
     while (search->remaining > 0) {
         const struct symbol *name = search->pool->values[read_u2(search->next)].symbol;

@@ -191,10 +191,6 @@ struct attribute_search {
     uint32_t remaining;
 };
 
-struct attribute_search attribute_search(const struct class_file *file, struct attribute table,
-                                         const char *name);
-bool attribute_search_next(struct attribute_search *search, struct attribute *found);
-
 /* Visits the entries of a method's LocalVariableTables, or with `is_generic` of its
  * LocalVariableTypeTables. Their ranges are those before subroutines were inlined. */
 struct variable_search {
