@@ -305,8 +305,7 @@ bool options_parse(const char *const *arguments, size_t count, bool ignore_unrec
         return false;
     if (options.starts_management_agent)
         add_numbered_property("jdk.module.addmods", "jdk.management.agent");
-    /* Runs under -Xbatch must repeat, and the one that writes the snapshot differs from the rest.
-     */
+    /* Runs under -Xbatch must repeat, and the one that writes the snapshot would differ. */
     if (!options.background_compilation && !options_find("UseSharedSpaces")->was_set)
         options.use_snapshot = false;
     if (options_find("MaxDirectMemorySize")->was_set)

@@ -58,8 +58,9 @@ void snapshot_start(const char *java_home)
 {
     static struct cache_file classes = {.part = "classes"};
     if (!options.use_snapshot) {
-        cache_file_report(&classes, "not used: -Xshare:off");
-        cache_file_report(&modules, "not used: -Xshare:off");
+        const char *option = options_find("UseSharedSpaces")->was_set ? "-Xshare:off" : "-Xbatch";
+        cache_file_report(&classes, "not used: %s", option);
+        cache_file_report(&modules, "not used: %s", option);
         return;
     }
     classes.origin = modules.origin = describe_origin(java_home);

@@ -240,6 +240,10 @@ class FolderTest(SnapshotCase):
         self.expect("wrote", "-Xshare:off", "-Xshare:auto")
         self.expect("not used: -Xshare:off", "-Xshare:off")
 
+    def test_blocking_compilation_needs_to_ask_for_it(self) -> None:
+        self.expect("not used: -Xbatch", "-Xbatch")
+        self.expect("wrote", "-Xbatch", "-Xshare:on")
+
     def test_home_is_the_second_choice(self) -> None:
         self.env["XDG_CACHE_HOME"] = "relative"
         self.expect("not written: No such file")
