@@ -100,8 +100,7 @@ static bool carry_round(struct graph *graph, const struct loop *loop,
         return false;
     struct carrying carrying = {{.loop = loop}, writes_of_loop(graph, loop), .exits = exits};
     int count = 0;
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         bool pays =
             runs_every_iteration(loop, block) ||
             (is_worth_a_guess(loop, block) && 2 * block->frequency > loop->header->frequency);

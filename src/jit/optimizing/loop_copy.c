@@ -98,14 +98,12 @@ struct block *copy_iteration(struct loop_copy *copy, struct block *before)
     const struct loop *loop = copy->loop;
     copy->mapper.version++;
     copy->exits.count = 0;
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         *block_copy(copy, block) = block == loop->header ? before : block_create(block->graph);
         if (block != loop->header)
             (*block_copy(copy, block))->probability = block->probability;
     }
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         copy_nodes(copy, block);
         copy_edges(copy, block);
     }

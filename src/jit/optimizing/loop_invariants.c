@@ -143,7 +143,7 @@ static void hoist_from_loop(struct graph *graph, const struct loop *loop, node_l
                                 loop_guard_state(loop, TRAP_LOOP_GUESS),
                                 stores};
     FOR_EACH_LOOP_BLOCK(block, loop)
-    hoist_from(&hoisting, block);
+        hoist_from(&hoisting, block);
 }
 
 void hoist_invariants(struct graph *graph)
@@ -168,8 +168,7 @@ static node_list element_stores(struct graph *graph, const struct loop *loop)
 {
     node_list stores = {0};
     struct writes others = {0};
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         FOR_EACH_NODE(node, block) {
             if (node->operation != OP_STORE_ELEMENT || node->flags & NODE_VOLATILE)
                 writes_add(graph, &others, node);

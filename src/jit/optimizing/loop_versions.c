@@ -7,8 +7,7 @@ bool loop_versions_match(struct loop_versions *versions, const struct loop *loop
     bool has_stored = false;
     if (!loop_copy_match(copy, loop) || copy->counted.offset)
         return false;
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         FOR_EACH_NODE(node, block) {
             enum operation operation = node->operation;
             bool stores = operation == OP_STORE_ELEMENT || operation == OP_STORE_FIELD;

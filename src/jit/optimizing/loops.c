@@ -121,8 +121,7 @@ static bool match_test(const struct loop *loop, struct node *test, bool by_equal
 static bool find_test(const struct loop *loop, enum operation operation, bool by_equality,
                       struct counted_loop *counted)
 {
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         if (block->loop != loop || !runs_every_iteration(loop, block))
             continue;
         FOR_EACH_NODE(node, block) {

@@ -180,7 +180,7 @@ static void hoist_from(struct emitter *emitter, const struct loop *loop)
     emitter->before = emitter->block->last;
     emitter->position = state->position;
     FOR_EACH_LOOP_BLOCK(block, loop)
-    absorb_checks(&predicate, block);
+        absorb_checks(&predicate, block);
     if (!predicate.failure)
         return;
     struct node *runs = emit_with_constant(emitter, OP_XOR, predicate.room, -1);

@@ -19,8 +19,7 @@ static int iteration_count(const struct loop *loop, const struct counted_loop *c
         counted->test->operation != OP_BRANCH)
         return -1;
     int size = 0, count = 0;
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         FOR_EACH_NODE(node, block)
             size += node->operation != OP_CHECKPOINT;
         VECTOR_FOR_EACH(successor, &block->successors) {

@@ -11,8 +11,7 @@ static const float MIN_ITERATIONS = 16;
 static struct node *invariant_branch(const struct loop *loop)
 {
     struct node *found = NULL;
-    FOR_EACH_LOOP_BLOCK(block, loop)
-    {
+    FOR_EACH_LOOP_BLOCK(block, loop) {
         struct node *branch = block->last;
         if (!found && branch->operation == OP_BRANCH && runs_every_iteration(loop, block) &&
             is_invariant(loop, branch->inputs[0]) && is_invariant(loop, branch->inputs[1]))

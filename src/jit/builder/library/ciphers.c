@@ -49,17 +49,18 @@ WIDE_AES static void crypt_16_blocks(const struct round_keys *key, const __m128i
 {
     __m512i blocks[4];
     FOR_EACH_QUARTER(i)
-    blocks[i] = _mm512_loadu_si512(input + 4 * i) ^ _mm512_broadcast_i32x4(key->keys[0]);
+        blocks[i] = _mm512_loadu_si512(input + 4 * i) ^ _mm512_broadcast_i32x4(key->keys[0]);
     for (int round = 1; round < key->rounds; round++) {
         __m512i keys = _mm512_broadcast_i32x4(key->keys[round]);
         FOR_EACH_QUARTER(i)
-        blocks[i] = key->decrypts ? _mm512_aesdec_epi128(blocks[i], keys)
-                                  : _mm512_aesenc_epi128(blocks[i], keys);
+            blocks[i] = key->decrypts ? _mm512_aesdec_epi128(blocks[i], keys)
+                                      : _mm512_aesenc_epi128(blocks[i], keys);
     }
     __m512i keys = _mm512_broadcast_i32x4(key->keys[key->rounds]);
     FOR_EACH_QUARTER(i)
-    _mm512_storeu_si512(output + 4 * i, key->decrypts ? _mm512_aesdeclast_epi128(blocks[i], keys)
-                                                      : _mm512_aesenclast_epi128(blocks[i], keys));
+        _mm512_storeu_si512(output + 4 * i, key->decrypts
+                                                ? _mm512_aesdeclast_epi128(blocks[i], keys)
+                                                : _mm512_aesenclast_epi128(blocks[i], keys));
 }
 
 AES static void crypt_blocks(const struct round_keys *key, const __m128i_u *input,

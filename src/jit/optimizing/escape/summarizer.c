@@ -14,7 +14,6 @@
 #include <string.h>
 
 enum {
-
     MAX_ROUNDS = 5,
     COST_OF_A_METHOD = 30, /* In bytecodes, besides its own. */
 };
@@ -75,7 +74,7 @@ static void cache(struct method *method, const struct summary *summary)
     if (size)
         copy->assumptions.items = memcpy(copy + 1, summary->assumptions.items, size);
     FOR_EACH_ROLE(role, summary->effects.escaping)
-    copy->reasons[role] = reason_preserve(loader, summary->reasons[role]);
+        copy->reasons[role] = reason_preserve(loader, summary->reasons[role]);
     method_record_of(method)->summary = copy;
 }
 
@@ -94,7 +93,7 @@ static struct summary *analyze_to_fixed_point(struct summarizer *summarizer, str
         if (has_settled)
             return summary;
         FOR_EACH_ROLE(role, summary->effects.escaping)
-        provisional->reasons[role] = summary->reasons[role];
+            provisional->reasons[role] = summary->reasons[role];
         memcpy(provisional->keepers, summary->keepers, sizeof(summary->keepers));
     }
     return NULL;

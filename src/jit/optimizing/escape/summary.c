@@ -23,12 +23,12 @@ static void export_set(struct summary *summary, const struct escape_set *set)
         effects->inspected |= own;
     if (set->state == ESCAPE_GLOBAL) {
         FOR_EACH_ROLE(role, own & ~effects->escaping)
-        summary->reasons[role] = set->reason;
+            summary->reasons[role] = set->reason;
         effects->escaping |= own;
     }
     for (const struct access *store = set->dependencies.first; own && store; store = store->next) {
         FOR_EACH_ROLE(role, roles_of(set_find(store->value)))
-        effects->stored_in[role] |= own;
+            effects->stored_in[role] |= own;
     }
 }
 
@@ -135,19 +135,18 @@ static void replay_effects(struct replay *replay, const struct summary *summary)
 {
     struct escape_sets *sets = &replay->analysis->sets;
     const struct winnow_summary *effects = &summary->effects;
-    FOR_EACH_ROLE(role, effects->escaping)
-    {
+    FOR_EACH_ROLE(role, effects->escaping) {
         struct reason reason = reason_at(escape_reason_of(role), replay->call);
         reason.cause = summary->reasons[role];
         set_raise(sets, set_of_role(replay, role), reason);
     }
     for (int role = 0; role < ROLE_COUNT; role++) {
         FOR_EACH_ROLE(holder, effects->stored_in[role])
-        set_add_store(sets, set_of_role(replay, holder), ANY_FIELD, set_of_role(replay, role),
-                      replay->call);
+            set_add_store(sets, set_of_role(replay, holder), ANY_FIELD, set_of_role(replay, role),
+                          replay->call);
     }
     FOR_EACH_ROLE(role, effects->returned)
-    set_merge(sets, set_of(replay->analysis, replay->call), set_of_role(replay, role));
+        set_merge(sets, set_of(replay->analysis, replay->call), set_of_role(replay, role));
 }
 
 static void replay_keeper(struct analysis *analysis, struct node *call,

@@ -98,8 +98,7 @@ static void print_roles(FILE *trace, const char *label, role_set roles)
 {
     static const char *const names[] = {"a shared object", "a fresh object", "the fresh result",
                                         "an unused role"};
-    FOR_EACH_ROLE(role, roles)
-    {
+    FOR_EACH_ROLE(role, roles) {
         fputs(label, trace);
         label = " or ";
         if (role < ROLE_FIRST_PARAMETER)

@@ -6,7 +6,6 @@
 
 /* The walks almost always settle in three; these limits keep the worst case linear. */
 enum {
-
     MAX_OBJECTS = 600,
     MAX_WALKS = 16
 };
@@ -210,7 +209,6 @@ void remove_allocations(struct graph *graph)
         .mapper = {.graph = graph, .map = describe_value},
         .graph = graph,
         .old_node_count = graph->node_count,
-
         .object_of = ARENA_ARRAY(arena, struct virtual_object *, graph->node_count),
         .lessons.arena = arena,
     };
