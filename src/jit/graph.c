@@ -143,6 +143,15 @@ void block_remove_predecessor(struct block *block, uint32_t index)
     }
 }
 
+struct node *block_after_definitions(const struct block *block)
+{
+    struct node *node = block->first;
+    while (node->operation == OP_PHI || node->operation == OP_PARAMETER ||
+           node->operation == OP_RESULT_REGION || node->operation == OP_EXCEPTION)
+        node = node->next;
+    return node;
+}
+
 uint32_t block_predecessor_index(const struct block *block, const struct block *predecessor)
 {
     for (uint32_t i = 0; i < block->predecessors.count; i++) {

@@ -327,6 +327,8 @@ struct node *node_copy(struct graph *graph, const struct node *node);
 void node_add_input(struct graph *graph, struct node *node, struct node *input);
 void node_append(struct block *block, struct node *node);
 void node_insert_before(struct node *next, struct node *node);
+/* The same, for a node that serves `next` and so takes its position. Returns the node. */
+struct node *node_insert_for(struct node *next, struct node *node);
 void node_remove(struct node *node);
 /* Removes it; its users follow at the next graph_apply_replacements. */
 void node_replace(struct node *node, struct node *replacement);
@@ -377,6 +379,8 @@ void block_jump(struct graph *graph, struct block *from, struct block *to);
 /* Drops a predecessor and its phi inputs. */
 void block_remove_predecessor(struct block *block, uint32_t index);
 uint32_t block_predecessor_index(const struct block *block, const struct block *predecessor);
+/* The first node that is not a phi, a parameter or the exception. */
+struct node *block_after_definitions(const struct block *block);
 /* Moves `node`, all after it and the successors to a new block, and leaves the old one open. */
 struct block *block_split_before(struct graph *graph, struct node *node);
 void block_set_dominator(struct block *block, struct block *dominator);

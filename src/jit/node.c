@@ -84,6 +84,13 @@ void node_insert_before(struct node *next, struct node *node)
     link_between(next->block, next->previous, next, node);
 }
 
+struct node *node_insert_for(struct node *next, struct node *node)
+{
+    node->position = next->position;
+    node_insert_before(next, node);
+    return node;
+}
+
 void node_remove(struct node *node)
 {
     *(node->previous ? &node->previous->next : &node->block->first) = node->next;

@@ -73,12 +73,13 @@ static void expose_objects(struct graph *graph)
     RUN(remove_dead_code);
 }
 
-static uint32_t allocation_count(const struct graph *graph)
+/* Of the nodes in blocks: those that match, or all if `matches` is null. */
+static uint32_t count_nodes(const struct graph *graph, bool (*matches)(const struct node *node))
 {
     uint32_t count = 0;
     FOR_EACH_BLOCK(block, graph) {
         FOR_EACH_NODE(node, block)
-            count += is_allocation(node);
+            count += !matches || matches(node);
     }
     return count;
 }
@@ -92,10 +93,10 @@ static void remove_objects(struct graph *graph)
         report_note_sites(graph);
     if (directive->eliminate_locks)
         RUN(elide_locks);
-    uint32_t count = directive->eliminate_allocations ? allocation_count(graph) : 0;
+    uint32_t count = directive->eliminate_allocations ? count_nodes(graph, is_allocation) : 0;
     for (int round = 0; round < 2 && count && RUN(remove_allocations); round++) {
         expose_objects(graph);
-        uint32_t left = allocation_count(graph);
+        uint32_t left = count_nodes(graph, is_allocation);
         count = left < count ? left : 0;
     }
 }
@@ -117,16 +118,6 @@ static void improve_loops(struct graph *graph)
     if (RUN(hoist_range_checks))
         RUN(hoist_invariants);
     RUN(carry_loads);
-}
-
-static uint32_t placed_node_count(const struct graph *graph)
-{
-    uint32_t count = 0;
-    FOR_EACH_BLOCK(block, graph) {
-        FOR_EACH_NODE(node, block)
-            count++;
-    }
-    return count;
 }
 
 void optimize(struct graph *graph)
@@ -157,7 +148,7 @@ void optimize(struct graph *graph)
     if (analyzes)
         RUN(trace_escapes);
     if (graph->compilation->entry_bci == METHOD_ENTRY)
-        method_record_of(graph->method)->optimized_node_count = placed_node_count(graph);
+        method_record_of(graph->method)->optimized_node_count = count_nodes(graph, NULL);
 }
 
 bool compile(struct compilation *compilation)

@@ -41,7 +41,8 @@ static bool is_fresh_beside(const struct node *object, const struct node *other)
             other->operation == OP_PARAMETER);
 }
 
-const struct node *split_index(const struct node *index, int64_t *constant)
+/* Into a constant and the rest, which may be null. */
+static const struct node *split_index(const struct node *index, int64_t *constant)
 {
     bool is_sum = index->operation == OP_ADD && is_constant(index->inputs[1]);
     *constant = is_sum ? index->inputs[1]->integer : is_constant(index) ? index->integer : 0;

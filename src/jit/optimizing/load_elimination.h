@@ -16,9 +16,5 @@ struct known_places {
 /* Eliminates loads, and returns what is known at the end of each block, by its index. */
 const struct known_places *reuse_known_values(struct graph *graph);
 
-/* An index as a value, or null, plus a constant. */
-const struct node *split_index(const struct node *index, int64_t *constant);
-
-/* The value `distance` elements after the access's place, or null. For a field, the distance is 0.
- */
+/* The value `distance` elements after the access's place, or null. A field's distance is 0. */
 struct node *find_neighbor(struct known_places known, const struct node *access, int64_t distance);

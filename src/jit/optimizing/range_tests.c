@@ -68,10 +68,8 @@ static bool merge(struct graph *graph, struct block *first, uint32_t way, uint32
     /* Their states assume that the first test has passed. */
     drop_checkpoints(second);
     drop_checkpoints(outside);
-    struct node *distance =
-        NODE(graph, OP_ADD, JAVA_INT, value, int_constant(graph, (int32_t)-range.low));
-    distance->position = branch->position;
-    node_insert_before(branch, distance);
+    struct node *distance = node_insert_for(
+        branch, NODE(graph, OP_ADD, JAVA_INT, value, int_constant(graph, (int32_t)-range.low)));
     struct comparison is_inside = {distance, IF_NOT_ABOVE,
                                    int_constant(graph, (int32_t)(range.high - range.low))};
     node_set_comparison(branch, second_way ? comparison_negate(is_inside) : is_inside);

@@ -137,27 +137,21 @@ void report_note_sites(struct graph *graph)
 
 /* Instructions. */
 
-static struct node *insert(struct node *next, struct node *node)
-{
-    node->position = next->position;
-    node_insert_before(next, node);
-    return node;
-}
-
 static struct node *combine(struct graph *graph, struct node *next, enum operation operation,
                             struct node *left, int64_t right)
 {
-    return insert(next,
-                  NODE(graph, operation, left->type, left, constant_of(graph, left->type, right)));
+    return node_insert_for(
+        next, NODE(graph, operation, left->type, left, constant_of(graph, left->type, right)));
 }
 
 static void add_to(struct graph *graph, struct node *next, uint64_t *counter, struct node *amount)
 {
     struct node *base = constant_of(graph, JAVA_REFERENCE, 0);
     struct node *address = address_constant(graph, counter);
-    struct node *count = insert(next, NODE(graph, OP_LOAD_RAW, JAVA_LONG, base, address));
-    struct node *sum = insert(next, NODE(graph, OP_ADD, JAVA_LONG, count, amount));
-    struct node *store = insert(next, NODE(graph, OP_STORE_RAW, JAVA_VOID, base, address, sum));
+    struct node *count = node_insert_for(next, NODE(graph, OP_LOAD_RAW, JAVA_LONG, base, address));
+    struct node *sum = node_insert_for(next, NODE(graph, OP_ADD, JAVA_LONG, count, amount));
+    struct node *store =
+        node_insert_for(next, NODE(graph, OP_STORE_RAW, JAVA_VOID, base, address, sum));
     count->memory_type = store->memory_type = JAVA_LONG;
 }
 
@@ -174,7 +168,8 @@ static struct node *compute_size(struct graph *graph, struct node *node)
 {
     if (node->operation != OP_NEW_ARRAY || is_constant(node->inputs[1]))
         return long_constant(graph, (int64_t)known_size(node));
-    struct node *size = insert(node, NODE(graph, OP_ZERO_EXTEND, JAVA_LONG, node->inputs[1]));
+    struct node *size =
+        node_insert_for(node, NODE(graph, OP_ZERO_EXTEND, JAVA_LONG, node->inputs[1]));
     size = combine(graph, node, OP_MULTIPLY, size,
                    java_types[node->allocation->class->element_type].size);
     size = combine(graph, node, OP_ADD, size, ARRAY_DATA_OFFSET + OBJECT_ALIGNMENT - 1);
@@ -192,7 +187,7 @@ static void count_copy(struct graph *graph, struct tally *tally, struct node *no
     else
         add_to(graph, node, &tally->made.bytes, compute_size(graph, node));
     census_add_site(tally, node->allocation->site);
-    struct node *countdown = insert(node, node_create(graph, OP_COUNT_DOWN, JAVA_VOID, 0));
+    struct node *countdown = node_insert_for(node, node_create(graph, OP_COUNT_DOWN, JAVA_VOID, 0));
     countdown->address = &tally->countdown;
     countdown->state = node->state;
 }
@@ -213,11 +208,7 @@ static void add_proxy(struct graph *graph, struct tally *tally, const struct occ
     proxy->scale = written->frequency / block->frequency;
     proxy->object_size = known_size(written->node);
     VECTOR_PUSH(&tally_arena, &tally->proxies, proxy);
-    struct node *next = block->first;
-    while (next->operation == OP_PARAMETER || next->operation == OP_RESULT_REGION ||
-           next->operation == OP_PHI || next->operation == OP_EXCEPTION)
-        next = next->next;
-    add_to(graph, next, &proxy->runs, long_constant(graph, 1));
+    add_to(graph, block_after_definitions(block), &proxy->runs, long_constant(graph, 1));
 }
 
 /* Tallies. */

@@ -78,8 +78,7 @@ static void end_scope_before(struct graph *graph, struct node *next, struct scop
     struct node *end = node_create(graph, OP_COUNT_DOWN, JAVA_VOID, 0);
     end->address = &scope->countdown;
     end->state = next->state;
-    end->position = next->position;
-    node_insert_before(next, end);
+    node_insert_for(next, end);
 }
 
 /* `scopes` is by the index of a loop's header, and has the method's first. A loop's scope needs the

@@ -7,15 +7,8 @@ struct entry {
     struct node *jump; /* New nodes go before it. */
 };
 
-static struct node *insert(const struct entry *entry, struct node *node)
-{
-    node->position = entry->jump->position;
-    node_insert_before(entry->jump, node);
-    return node;
-}
-
 #define INSERT(entry, operation, type, ...) \
-    insert(entry, NODE((entry)->graph, operation, type, __VA_ARGS__))
+    node_insert_for((entry)->jump, NODE((entry)->graph, operation, type, __VA_ARGS__))
 
 /* An int or null, plus a constant, as a long. */
 static struct node *widened(const struct entry *entry, struct node *value, int64_t addend)
@@ -152,7 +145,7 @@ static void follow_plans(struct graph *graph, struct vector_plan *first)
     struct entry entry = {graph, first->loop->header->predecessors.items[0]->last};
     for (const struct vector_plan *plan = first; plan; plan = plan->next) {
         VECTOR_FOR_EACH(sum, &plan->sums)
-            insert(&entry, *sum);
+            node_insert_for(entry.jump, *sum);
     }
     struct node *end = vector_end(&entry, first), *last = NULL;
     for (struct vector_plan *plan = first; plan; plan = plan->next)

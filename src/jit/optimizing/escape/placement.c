@@ -83,24 +83,17 @@ static struct choice choose_by_keeper(const struct placer *placer, struct node *
 
 /* Building the requests. */
 
-static struct node *insert(struct node *next, struct node *node)
-{
-    node->position = next->position;
-    node_insert_before(next, node);
-    return node;
-}
-
 static struct node *combine(struct graph *graph, struct node *next, enum operation operation,
                             struct node *left, struct node *right)
 {
-    return insert(next, NODE(graph, operation, JAVA_INT, left, right));
+    return node_insert_for(next, NODE(graph, operation, JAVA_INT, left, right));
 }
 
 static struct node *callers_request(struct placer *placer)
 {
     if (!placer->callers_request)
-        placer->callers_request = insert(placer->graph->entry->first,
-                                         node_create(placer->graph, OP_RESULT_REGION, JAVA_INT, 0));
+        placer->callers_request = node_insert_for(
+            placer->graph->entry->first, node_create(placer->graph, OP_RESULT_REGION, JAVA_INT, 0));
     return placer->callers_request;
 }
 
@@ -124,7 +117,7 @@ static struct node *method_context(struct placer *placer, struct node *next)
             return context_of_request(placer, next);
         for (struct node *node = graph->entry->first; node; node = node->next) {
             if (node->operation == OP_PARAMETER && node->type == JAVA_REFERENCE)
-                return insert(next, NODE(graph, OP_OWNER_CONTEXT, JAVA_INT, node));
+                return node_insert_for(next, NODE(graph, OP_OWNER_CONTEXT, JAVA_INT, node));
         }
     }
     return int_constant(graph, CONTEXT_HEAP);
@@ -148,7 +141,7 @@ static struct node *owner_context(struct placer *placer, struct node *node, stru
         if (earlier->operation == OP_OWNER_CONTEXT && earlier->inputs[0] == owner)
             return earlier;
     }
-    return insert(node, NODE(placer->graph, OP_OWNER_CONTEXT, JAVA_INT, owner));
+    return node_insert_for(node, NODE(placer->graph, OP_OWNER_CONTEXT, JAVA_INT, owner));
 }
 
 /* Also sets how far the site is trusted at first. */
@@ -173,8 +166,8 @@ static void stamp_with_callers_site(struct placer *placer, struct node *object)
     struct node *identity = combine(graph, next, OP_SHIFT_RIGHT_UNSIGNED, callers_request(placer),
                                     int_constant(graph, REQUEST_SITE_SHIFT - 1));
     struct node *offset = long_constant(graph, offsetof(struct object, identity));
-    insert(next, NODE(graph, OP_STORE_RAW, JAVA_VOID, object, offset, identity))->memory_type =
-        JAVA_INT;
+    node_insert_for(next, NODE(graph, OP_STORE_RAW, JAVA_VOID, object, offset, identity))
+        ->memory_type = JAVA_INT;
 }
 
 static uint32_t create_site(struct graph *graph, const char *what, const char *name,
@@ -262,7 +255,7 @@ static struct node *request_for_result(struct placer *placer, struct node *call)
     struct node *request = NODE(placer->graph, OP_TRIAL_REQUEST, JAVA_INT,
                                 trial_context(placer, call, site, choice.owner));
     request->integer = site;
-    return insert(call, request);
+    return node_insert_for(call, request);
 }
 
 static void place_result(struct placer *placer, struct node *call)

@@ -55,23 +55,12 @@ static struct node *add_scope_operation(struct graph *graph, struct node *next,
 {
     struct node *node = node_create(graph, operation, JAVA_VOID, 0);
     node->integer = integer;
-    node->position = next->position;
-    node_insert_before(next, node);
-    return node;
-}
-
-struct node *after_definitions(const struct block *block)
-{
-    struct node *node = block->first;
-    while (node->operation == OP_PHI || node->operation == OP_PARAMETER ||
-           node->operation == OP_RESULT_REGION || node->operation == OP_EXCEPTION)
-        node = node->next;
-    return node;
+    return node_insert_for(next, node);
 }
 
 static void add_loop_scope(struct graph *graph, const struct loop *loop, uint32_t mark)
 {
-    struct node *first = after_definitions(loop->header);
+    struct node *first = block_after_definitions(loop->header);
     add_scope_operation(graph, loop->header->predecessors.items[0]->last, OP_SCOPE_OPEN, mark);
     struct node *rewind = add_scope_operation(graph, first, OP_SCOPE_REWIND, mark);
     if (options.verify_escapes)
@@ -106,7 +95,7 @@ static void add_method_scope(struct graph *graph, const struct block *opening)
                      graph->method->name->text);
     graph->scope_site =
         scope_site_create(&graph->compilation->allocation_sites, name, graph->mark_count);
-    add_scope_operation(graph, after_definitions(opening), OP_SCOPES_ENTER, 0);
+    add_scope_operation(graph, block_after_definitions(opening), OP_SCOPES_ENTER, 0);
     FOR_EACH_BLOCK(block, graph) {
         struct node *end = block->last;
         if (end->operation != OP_RETURN || !block_dominates(opening, block))
@@ -124,7 +113,7 @@ static bool deserves_scope(const struct loop *loop, float bytes)
 {
     return options.use_loop_scopes && loop->depth < UINT8_MAX &&
            bytes >= LOOP_SCOPE_BYTES * loop->header->frequency &&
-           (!options.verify_escapes || after_definitions(loop->header)->operation == OP_POLL);
+           (!options.verify_escapes || block_after_definitions(loop->header)->operation == OP_POLL);
 }
 
 void add_scopes(struct graph *graph, const struct garbage_estimate *garbage)

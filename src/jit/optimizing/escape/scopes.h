@@ -15,8 +15,6 @@ void expect_garbage(struct garbage_estimate *garbage, const struct analysis *ana
                     struct node *node, float bytes);
 /* A call may leave garbage of its own, if the callee has no scope. */
 void expect_leftovers(struct garbage_estimate *garbage, const struct node *call);
-/* The first node that is not a phi or a parameter. */
-struct node *after_definitions(const struct block *block);
 void add_scopes(struct graph *graph, const struct garbage_estimate *garbage);
 /* The block itself, or the one before its outermost loop. */
 struct block *outside_loops(struct block *block);
