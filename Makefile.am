@@ -72,6 +72,7 @@ include src/jit/builder/Makefile.am
 include src/jit/emitter/Makefile.am
 include src/jit/optimizing/Makefile.am
 include src/jit/optimizing/escape/Makefile.am
+include src/jit/optimizing/loops/Makefile.am
 include src/jit/optimizing/partial_escape/Makefile.am
 include src/jit/report/Makefile.am
 include src/jit/runtime/Makefile.am

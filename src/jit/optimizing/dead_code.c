@@ -42,3 +42,14 @@ void remove_dead_code(struct graph *graph)
         }
     }
 }
+
+/* Once no allocation can sink any more, their states would only keep values alive. */
+void remove_checkpoints(struct graph *graph)
+{
+    FOR_EACH_BLOCK(block, graph) {
+        FOR_EACH_NODE(node, block) {
+            if (node->operation == OP_CHECKPOINT)
+                node_remove(node);
+        }
+    }
+}

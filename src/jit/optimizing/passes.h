@@ -1,6 +1,6 @@
 /* The ordinary passes. Each finds the graph ordered and its replacements applied, and need not
- * leave it so. It may set graph->is_unchanged, which spares the tidying
- * after it. Those of escape analysis are in escape/escape.h. */
+ * leave it so. It may set graph->is_unchanged, which spares the tidying after it. Those of
+ * escape analysis are in escape/escape.h. */
 #pragma once
 
 #include "jit/emitter/emitter.h"

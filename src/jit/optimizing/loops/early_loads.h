@@ -2,7 +2,7 @@
  * object's class must not rest on a test that stays inside. */
 #pragma once
 
-#include "jit/optimizing/loops.h"
+#include "jit/optimizing/loops/loops.h"
 
 struct early_loads {
     const struct loop *loop;

@@ -1,5 +1,5 @@
-/* Copying an iteration, for both kinds of unrolling. */
-#include "jit/optimizing/loop_copy.h"
+/* Copying an iteration, for unrolling and unswitching. */
+#include "jit/optimizing/loops/loop_copy.h"
 
 enum {
     MAX_GRAPH_NODES = 30000

@@ -1,5 +1,5 @@
-/* Recognizing the shape of a loop. */
-#include "jit/optimizing/loops.h"
+/* Recognizing the shape of a loop, and guarding guesses before it. */
+#include "jit/optimizing/loops/loops.h"
 #include "jit/method_record.h"
 
 enum {
@@ -137,23 +137,7 @@ bool find_counted_loop(const struct loop *loop, struct counted_loop *counted)
     return find_test(loop, OP_BRANCH, false, counted) || find_test(loop, OP_GUARD, false, counted);
 }
 
-/* A loop that ends when its counter equals the limit, as a list's iterator does, becomes a counted
- * one, given that the counter starts on the near side. */
-void bound_counters(struct graph *graph)
+bool find_loop_to_equality(const struct loop *loop, struct counted_loop *counted)
 {
-    graph->is_unchanged = true;
-    VECTOR_FOR_EACH(loop, &graph->loops) {
-        struct counted_loop counted;
-        if (!find_test(*loop, OP_BRANCH, true, &counted) ||
-            !loop_guard_state(*loop, TRAP_LOOP_RANGE))
-            continue;
-        struct comparison stays = {counted.counter, counted.step > 0 ? IF_LESS : IF_GREATER,
-                                   counted.limit};
-        guard_loop(*loop,
-                   (struct comparison){counted.counter->inputs[0], stays.condition | IF_EQUAL,
-                                       counted.limit},
-                   TRAP_LOOP_RANGE);
-        node_set_comparison(counted.test, counted.exit ? stays : comparison_negate(stays));
-        graph->is_unchanged = false;
-    }
+    return find_test(loop, OP_BRANCH, true, counted);
 }

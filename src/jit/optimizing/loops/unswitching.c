@@ -1,6 +1,6 @@
 /* Unswitching: a small counted loop with a branch on invariants gets a copy for each outcome, in
  * which simplification then decides that branch. The loop itself is left to make its last test. */
-#include "jit/optimizing/loop_versions.h"
+#include "jit/optimizing/loops/loop_versions.h"
 
 enum {
     MAX_NODES = 48

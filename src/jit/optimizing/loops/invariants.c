@@ -5,7 +5,7 @@
  * place, and takes along new guards that make it safe; simplification drops those already made.
  * Bolder guesses have a trap of their own: the guards of blocks that only some iterations run, and
  * that an array which is read is none of those that are written. */
-#include "jit/optimizing/early_loads.h"
+#include "jit/optimizing/loops/early_loads.h"
 #include "jit/optimizing/writes.h"
 
 enum {

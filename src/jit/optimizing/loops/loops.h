@@ -48,3 +48,5 @@ struct counted_loop {
 };
 
 bool find_counted_loop(const struct loop *loop, struct counted_loop *counted);
+/* The same for a loop that steps by one and goes on while its counter differs from the limit. */
+bool find_loop_to_equality(const struct loop *loop, struct counted_loop *counted);

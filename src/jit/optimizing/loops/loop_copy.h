@@ -1,15 +1,15 @@
 /* Copies one iteration of a counted loop that has one back edge, without its test. */
 #pragma once
 
-#include "jit/optimizing/loops.h"
+#include "jit/optimizing/loops/loops.h"
 #include "jit/optimizing/state_mapper.h"
 
 struct loop_copy {
     struct state_mapper mapper;
     const struct loop *loop;
     struct counted_loop counted;
-    struct node *
-        *values; /* By the id of a node in the loop. The caller sets those of the header's phis. */
+    /* By the id of a node in the loop. The caller sets those of the header's phis. */
+    struct node **values;
     struct block **blocks;    /* By the position of a block in the loop. */
     struct node *poll_before; /* Where the copy of the poll goes, or null for none. */
     block_list exits; /* The last copy's blocks on its other ways out, which are left open. */

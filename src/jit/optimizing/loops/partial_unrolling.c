@@ -1,7 +1,7 @@
 /* Puts an unrolled copy before a small counted loop that runs long, to spare most of its tests and
  * jumps. The loop itself does the last iterations. */
 #include "jit/compilation.h"
-#include "jit/optimizing/loop_versions.h"
+#include "jit/optimizing/loops/loop_versions.h"
 
 enum {
     COPIES = 4,

@@ -4,7 +4,7 @@
  * Each iteration is copied to before the loop, without the exit, and the loop itself is left to
  * make the last test. So code after it still uses the loop's own values. A loop with other exits is
  * left alone. */
-#include "jit/optimizing/loop_copy.h"
+#include "jit/optimizing/loops/loop_copy.h"
 
 enum {
     MAX_ITERATIONS = 16,

@@ -5,7 +5,7 @@
  * So such an exit must come before the iteration's first store. */
 #pragma once
 
-#include "jit/optimizing/loop_copy.h"
+#include "jit/optimizing/loops/loop_copy.h"
 
 struct loop_versions {
     struct loop_copy copy;

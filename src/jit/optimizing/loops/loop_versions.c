@@ -1,5 +1,5 @@
 /* Building the copies of a loop that run before it. */
-#include "jit/optimizing/loop_versions.h"
+#include "jit/optimizing/loops/loop_versions.h"
 
 bool loop_versions_match(struct loop_versions *versions, const struct loop *loop, int size)
 {
@@ -71,8 +71,7 @@ static struct block *add_test(struct block *header, struct comparison stays, flo
     return body;
 }
 
-/* Each copy adds to the first one's counter, so that none waits, and addresses can hold the sums.
- */
+/* Each copy adds to the first one's counter, so none waits, and addresses can hold the sums. */
 static void rebase_counter(const struct loop_copy *copy, struct node *base, int done)
 {
     struct node *next = copy->values[copy->counted.counter->id];

@@ -1,7 +1,7 @@
-/* Removes the polls that are not needed, and the markers, whose states would keep
- * values alive. An innermost loop that counts an int without wrapping ends soon enough by itself.
- * A loop that seldom repeats, such as one along a hash chain, polls only when it does. */
-#include "jit/optimizing/loops.h"
+/* Removes the polls that are not needed, and the loop entries, whose states would keep values
+ * alive. An innermost loop that counts an int without wrapping ends soon enough by itself. A loop
+ * that seldom repeats, such as one along a hash chain, polls only when it does. */
+#include "jit/optimizing/loops/loops.h"
 #include "jit/optimizing/state_mapper.h"
 
 static const float FEW_ITERATIONS = 2;
@@ -59,14 +59,4 @@ void remove_polls(struct graph *graph)
     struct back_edge edge = {.mapper = {.graph = graph, .map = next_value}};
     VECTOR_FOR_EACH(poll, &kept)
         move_to_back_edge(&edge, *poll);
-}
-
-void remove_checkpoints(struct graph *graph)
-{
-    FOR_EACH_BLOCK(block, graph) {
-        FOR_EACH_NODE(node, block) {
-            if (node->operation == OP_CHECKPOINT)
-                node_remove(node);
-        }
-    }
 }

@@ -1,8 +1,8 @@
 /* Carries a value round a loop in a phi, where one iteration loads what the one before has stored:
  * a field or element that accumulates, or `row[j - 1]` after `row[j]`. The store stays, so memory
  * is always current, but nothing waits for it. The first value is loaded before the loop. */
-#include "jit/optimizing/early_loads.h"
 #include "jit/optimizing/load_elimination.h"
+#include "jit/optimizing/loops/early_loads.h"
 #include "jit/optimizing/writes.h"
 
 enum {

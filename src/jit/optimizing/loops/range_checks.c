@@ -4,7 +4,7 @@
  * and the last. Those two are computed in longs, so they cannot wrap; the loop's int arithmetic
  * agrees with them modulo 2^32, and so gives the same values. A loop that leaves early may fail the
  * guard without ever being out of bounds, and then keeps its checks. */
-#include "jit/optimizing/loops.h"
+#include "jit/optimizing/loops/loops.h"
 
 /* With fewer iterations, the guard costs more than the checks. A plain one costs as much as one. */
 static const float MIN_ITERATIONS = 5, MIN_PLAIN_ITERATIONS = 2.5F;

@@ -1,5 +1,5 @@
 /* The guards and the doubts of loads that move before their loop. */
-#include "jit/optimizing/early_loads.h"
+#include "jit/optimizing/loops/early_loads.h"
 #include "vm/well_known.h"
 
 static bool is_tested(const struct early_loads *early, const struct node *object)
