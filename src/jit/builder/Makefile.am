@@ -37,3 +37,6 @@ libwinnow_a_SOURCES += src/jit/builder/fresh_loops.c
 libwinnow_a_SOURCES += src/jit/builder/c2_inlining.c
 libwinnow_a_SOURCES += src/jit/builder/library/arc_functions.c
 libwinnow_a_SOURCES += src/jit/builder/library/arc_functions.h
+libwinnow_a_SOURCES += src/jit/builder/dispatch.c
+libwinnow_a_SOURCES += src/jit/builder/exceptions.c
+libwinnow_a_SOURCES += src/jit/builder/fresh_results.c

@@ -35,6 +35,17 @@ static struct block_map *map_of(struct builder *builder, struct method *method, 
     return map;
 }
 
+static void parser_move_to(struct parser *parser, uint32_t bci)
+{
+    struct position *position = ARENA_NEW(parser->graph->arena, struct position);
+    *position =
+        (struct position){parser->method, bci, parser->caller ? parser->caller->position : NULL};
+    parser->position = parser->emitter->position = position;
+    parser->instruction = instruction_decode(parser->method->code->bytes, bci);
+    parser->stack_depth_before = parser->stack_depth;
+    parser->state_before = parser->state_in_call = NULL;
+}
+
 struct parser *parser_create(struct builder *builder, struct method *method, struct parser *caller,
                              uint32_t entry_bci)
 {
@@ -62,17 +73,6 @@ struct parser *parser_create(struct builder *builder, struct method *method, str
     builder->compilation->bytecodes += builder->is_summary ? 0 : code->length;
     parser_move_to(parser, entry_bci);
     return parser;
-}
-
-void parser_move_to(struct parser *parser, uint32_t bci)
-{
-    struct position *position = ARENA_NEW(parser->graph->arena, struct position);
-    *position =
-        (struct position){parser->method, bci, parser->caller ? parser->caller->position : NULL};
-    parser->position = parser->emitter->position = position;
-    parser->instruction = instruction_decode(parser->method->code->bytes, bci);
-    parser->stack_depth_before = parser->stack_depth;
-    parser->state_before = parser->state_in_call = NULL;
 }
 
 static void copy_frame(const struct parser *parser, struct node **slots, struct bit_set live,
@@ -276,8 +276,7 @@ static bool may_let_escape(const struct parser *parser)
                : parser->instruction.next == parser->block->source->end;
 }
 
-/* Takes over the frame with which control arrives there. Returns its slots, or null if none does.
- */
+/* Takes over the frame with which control arrives there. Returns its slots, or null if none. */
 static struct node **enter_block(struct parser *parser, const struct region_block *block)
 {
     struct block_entry *entry = &parser->entries[block->order];

@@ -134,7 +134,6 @@ struct node *join_finish_value(struct builder *builder, struct join *join);
 /* parser.c: frames, and the walk over a method's blocks. */
 struct parser *parser_create(struct builder *builder, struct method *method, struct parser *caller,
                              uint32_t entry_bci);
-void parser_move_to(struct parser *parser, uint32_t bci);
 /* From the locals that the caller has set, to parser->returns and parser->unwinds. */
 void parse_method(struct parser *parser);
 void parse_from(struct parser *parser, uint32_t bci);
@@ -148,7 +147,10 @@ void leave_method(struct parser *parser, struct join *exit, struct node *value);
 void emit_profiling(struct parser *parser, enum operation operation, void *address,
                     struct node *input);
 
-/* checks.c: guards and exceptions. */
+/* The chance of a failed check, or of an exception. */
+static const float RARELY = 0.001F;
+
+/* checks.c */
 void emit_trap(struct parser *parser, enum trap trap);
 void guard(struct parser *parser, struct comparison comparison, enum trap trap);
 /* Throws the trap's exception unless the comparison holds. The details are for its message. */
@@ -156,8 +158,12 @@ void check(struct parser *parser, struct comparison comparison, enum trap trap,
            struct node *subject, struct node *detail);
 void check_non_null(struct parser *parser, struct node *object);
 void require_initialized(struct parser *parser, struct class *class);
+
+/* exceptions.c */
 bool may_catch(const struct parser *parser);
 void throw_exception(struct parser *parser, struct node *exception);
+/* Throws the trap's exception, unless a handler could look at it. */
+bool throw_if_ignored(struct parser *parser, enum trap trap);
 /* Places a node that can throw, with the edge or the flag that its exception needs. */
 struct node *emit_throwing(struct parser *parser, struct node *node, struct node *state);
 /* `state` is needed if the function collects. */
@@ -213,8 +219,7 @@ void predict_load(struct builder *builder, const struct node *load);
 struct class *predict_class(struct parser *parser, struct node *object);
 /* Whether it is, or was probably loaded as, an object that this compilation allocates. */
 bool is_probably_fresh(struct parser *parser, struct node *object);
-/* At level 3 these profile the object. At level 4 they give the profile, if it has enough counts.
- */
+/* At level 3 these profile the object. At level 4 they give the profile, if it is mature. */
 const struct class_profile *use_profile(struct parser *parser, struct class_profile *profile,
                                         struct node *object, struct class_profile *copy);
 const struct class_profile *profile_operand(struct parser *parser, struct node *object,
@@ -222,12 +227,23 @@ const struct class_profile *profile_operand(struct parser *parser, struct node *
 /* The same for an argument or result, as profile_classes numbers them; it leaves a prediction. */
 void profile_value(struct parser *parser, int which, struct node *value);
 
-/* Around a call: at level 3 these count the results that it allocates. */
+/* fresh_results.c: around a call, at level 3, these count the results that it allocates. */
 struct node *begin_freshness_profile(struct parser *parser);
 void end_freshness_profile(struct parser *parser, struct node *heap_top, struct node *result);
 /* Notes in `call` what they have counted. */
 void predict_freshness(struct parser *parser, struct call *call);
 
+/* dispatch.c */
+/* The receiver is not null, and must be an instance of `bound`. */
+void invoke_dispatched(struct parser *parser, struct invocation *invocation, struct class *bound);
+void require_receiver(struct parser *parser, struct node *receiver, struct class *class);
+
+/* calls.c */
+/* Calls `target` in place of the method named, by an intrinsic or inlining if it can. */
+void invoke_as(struct parser *parser, struct invocation *invocation, struct method *target);
+/* `described` is the method whose descriptor and summary apply, if one is known. */
+void emit_call(struct parser *parser, struct invocation *invocation, struct node *target,
+               struct method *described, struct class *receiver_class);
 /* Calls exactly invocation->method, without an intrinsic or inlining. */
 void emit_direct_call(struct parser *parser, struct invocation *invocation);
 

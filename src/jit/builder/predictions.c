@@ -4,11 +4,9 @@
  * profile shows the classes of the arguments, and the constructors inlined before it show what its
  * objects hold. Neither is proof (even a final field can be written), so a call tests the class. */
 #include "jit/builder/parser.h"
-#include <math.h>
 
 enum {
     MATURE_CLASS_COUNT = 12, /* Fewer objects than this say nothing about the next. */
-    MATURE_ENTRY_COUNT = 100,
     MAX_NOTED_STORES = 64,
 };
 
@@ -131,30 +129,4 @@ void profile_value(struct parser *parser, int which, struct node *value)
     if (profile && !profile->classes[1] && !profile->others &&
         !prediction_of(builder, value)->class)
         prediction_of(builder, value)->class = profiled_class(profile, 0);
-}
-
-struct node *begin_freshness_profile(struct parser *parser)
-{
-    if (!parser->builder->profiles || !profile_fresh_results(parser->method, &parser->instruction))
-        return NULL;
-    return place(parser->emitter, node_create(parser->graph, OP_HEAP_TOP, JAVA_LONG, 0));
-}
-
-void end_freshness_profile(struct parser *parser, struct node *heap_top, struct node *result)
-{
-    if (heap_top && !is_constant(result))
-        place(parser->emitter, NODE(parser->graph, OP_COUNT_IF_NEWER, JAVA_VOID, result, heap_top))
-            ->address = profile_fresh_results(parser->method, &parser->instruction);
-}
-
-void predict_freshness(struct parser *parser, struct call *call)
-{
-    const uint32_t *count = parser->builder->optimizes
-                                ? profile_fresh_results(parser->method, &parser->instruction)
-                                : NULL;
-    uint32_t entries = count ? *profile_entry_count(parser->method) : 0;
-    call->is_profiled = entries >= MATURE_ENTRY_COUNT;
-    if (call->is_profiled)
-        call->fresh_share = fminf(1, (float)*count / (float)entries * parser->entry_frequency /
-                                         parser->builder->frequency);
 }
