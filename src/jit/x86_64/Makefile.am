@@ -36,3 +36,6 @@ libwinnow_a_SOURCES += src/jit/x86_64/vector_loops.c
 libwinnow_a_SOURCES += src/jit/x86_64/vector_plan.c
 libwinnow_a_SOURCES += src/jit/x86_64/vector_plan.h
 libwinnow_a_SOURCES += src/jit/x86_64/vector_idioms.c
+libwinnow_a_SOURCES += src/jit/x86_64/vector_planner.h
+libwinnow_a_SOURCES += src/jit/x86_64/vector_reductions.c
+libwinnow_a_SOURCES += src/jit/x86_64/vector_steps.c

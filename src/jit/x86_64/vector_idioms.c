@@ -1,5 +1,5 @@
 /* Other ways to say what a node computes, in terms that vectors have. The graph is not changed. */
-#include "jit/x86_64/vector_plan.h"
+#include "jit/x86_64/vector_planner.h"
 
 /* A node that is in no block's list, but counts as being beside `original`. */
 static struct node *stand_in(struct graph *graph, const struct node *original,

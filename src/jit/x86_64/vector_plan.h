@@ -51,8 +51,8 @@ struct vector_step {
     int left, right, mask; /* Earlier steps, or NO_STEP. */
     int32_t number;        /* The instruction's immediate. */
     struct offset offset;
-    int input,
-        offset_input; /* Of the VECTOR_LOOP node: the scalar or the array, and the variable. */
+    /* Of the VECTOR_LOOP node: the scalar or the array, and the offset's variable. */
+    int input, offset_input;
     int last_use, reg;
 };
 
@@ -85,14 +85,3 @@ struct vector_plan {
 struct vector_plan *plan_vector_loop(struct graph *graph, const struct loop *loop);
 /* Adds a VECTOR_LOOP node, whose `address` is its plan, before each loop that has one. */
 void add_vector_loops(struct graph *graph);
-
-/* For planning. */
-
-/* A minimum or maximum, if that is what the SELECT gives; or else the node itself. */
-struct node *as_extreme(struct graph *graph, struct node *node);
-/* The same value by operations that vectors have, or else the node itself. */
-struct node *in_simpler_terms(struct graph *graph, struct node *node);
-/* An operand of a comparison. If that is unsigned, its top bit is flipped, for a signed one. */
-struct node *as_signed_operand(struct graph *graph, const struct node *comparison, int side);
-/* Turns `condition ? sum + term : sum` into `sum + (condition ? term : 0)`. */
-struct node *as_unconditional_sum(struct graph *graph, struct node *sum, struct node *next);
