@@ -1,5 +1,4 @@
-/* The start of a graph: a method's parameters, or the frame that on-stack replacement takes over.
- */
+/* The start of a graph: a method's parameters, or the frame of on-stack replacement. */
 #include "jit/builder/builder.h"
 #include "jit/builder/parser.h"
 #include "jit/optimizing/escape/settings.h"

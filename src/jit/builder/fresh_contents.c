@@ -2,7 +2,7 @@
  *
  * Load elimination would find the same, but too late to guide parsing: a value known now can decide
  * a branch, or name the target of a call and so let it be inlined. The search goes back from the
- * load along every path, and gives up at a loop, at anything that may write there, or when tired.
+ * load along every path, and gives up at a loop, at anything that may write there, or at a limit.
  */
 #include "base/options.h"
 #include "jit/builder/parser.h"

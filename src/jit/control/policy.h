@@ -8,6 +8,5 @@ void policy_initialize(void);
 
 /* Forgets the method's counts, profile and failures. */
 void policy_reset(struct method *method);
-/* A few calls or back edges are to take the method to each next level, up to level 4 or a setback.
- */
+/* From now until level 4 or a setback, a few calls or back edges take the method a level up. */
 void policy_hasten(struct method *method);

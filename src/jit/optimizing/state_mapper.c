@@ -1,5 +1,4 @@
-/* Rewrites the values in frame states, and in the virtual objects and elided locks that they hold.
- */
+/* Rewrites the values in frame states, and in their virtual objects and elided locks. */
 #include "jit/optimizing/state_mapper.h"
 
 static struct mapped_state *entry_of(struct state_mapper *mapper, const struct node *node)

@@ -1,5 +1,4 @@
-/* What a node or a loop may change, in the terms that tell loads apart: a field, or an array type.
- */
+/* What a node or a loop may change, in the terms that tell loads apart: fields, array types. */
 #pragma once
 
 #include "jit/ir.h"

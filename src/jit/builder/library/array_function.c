@@ -1,4 +1,4 @@
-/* See array_function.h. */
+/* Building the call of an array function: see array_function.h. */
 #include "jit/builder/library/array_function.h"
 
 struct field *library_field(struct class *class, const char *name, const char *descriptor)

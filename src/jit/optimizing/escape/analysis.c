@@ -229,8 +229,7 @@ static void publish_fresh_results(struct analysis *analysis)
     sets_solve(&analysis->sets);
 }
 
-/* It reads the IR itself and fills the sets itself, which spares it the copy that a plugin reads.
- */
+/* It reads the IR and fills the sets directly, which spares it the copy that a plugin reads. */
 void analyze_by_rules(UNUSED const struct winnow_host *host, struct winnow_request *request)
 {
     struct analysis *analysis = request->analysis;
